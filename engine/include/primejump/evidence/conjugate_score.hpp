@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include <primejump/samplers/score.hpp>
+#include <primejump/table/table.hpp>
+
+namespace primejump {
+
+struct ConjugateOptions {
+  /// The total weight of the prior table, which is spread evenly over the cells.
+  double alpha = 1.0;
+};
+
+/// Evidence under the conjugate prior of Liu and Massam: exact for saturated components and
+/// fast-grade for the rest. A search verifies it afterwards. The score keeps its own copy of the
+/// table. Throws SettingError.
+[[nodiscard]] std::shared_ptr<const Score> conjugate_score(const Table& table,
+                                                           const ConjugateOptions& options = {});
+
+}  // namespace primejump

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <primejump/evidence/evidence.hpp>
+#include <primejump/graphs/model.hpp>
+#include <primejump/samplers/space.hpp>
+
+namespace primejump {
+
+enum class Sampler { automatic, collapsed, enumerate };
+
+enum class StopReason {
+  /// The chains agree and the standard errors are within the tolerance.
+  tolerance,
+  /// Every model was scored.
+  enumerated,
+  steps,
+  seconds,
+  /// The chains met the tolerance, but the integrals could not within their budget.
+  verification_budget,
+  interrupted,
+};
+
+/// What a term's indicator did in the chains.
+enum class Mixing {
+  varies,
+  /// Required or forbidden.
+  fixed,
+  /// The same in every draw of every chain, which leaves R-hat and ESS undefined.
+  constant,
+  chains_disagree,
+  /// There were no chains.
+  enumerated,
+};
+
+struct RankedModel {
+  Model model;
+  double probability = 0;
+  double probability_se = 0;
+  Evidence evidence{};
+};
+
+/// The support for one edge or higher term. Standard errors cover the chains and the integrals.
+struct Inclusion {
+  VariableSet variables;
+  /// Its prior probability in the space that was searched.
+  std::optional<double> prior{};
+  /// 0 unless the prior probability had to be simulated.
+  double prior_se = 0;
+  double probability = 0;
+  double probability_se = 0;
+  /// Posterior over prior odds. Finite even where the probability rounds to 0 or 1.
+  std::optional<double> log_bayes_factor{};
+  /// Why there is no Bayes factor, or why it is only rough. Otherwise empty.
+  std::string bayes_factor_note{};
+  Mixing mixing = Mixing::varies;
+  std::optional<double> rhat{};
+  std::optional<double> ess{};
+};
+
+struct Draw {
+  Model model;
+  /// Fast-grade log evidence plus log prior weight: the chains' target.
+  double log_posterior = 0;
+  /// Weighting the draws by its exponential gives the verified posterior.
+  double log_weight = 0;
+};
+
+struct Diagnostics {
+  /// The worst over the log posterior and the indicators that vary. R-hat can be infinite.
+  std::optional<double> max_rhat{};
+  std::optional<double> min_ess{};
+  /// Over all inclusion probabilities.
+  double max_se = 0;
+  int chains = 0;
+  /// Proposals per chain, over all its temperatures; `steps` includes `warmup_steps`.
+  std::int64_t steps = 0;
+  std::int64_t warmup_steps = 0;
+  /// The share of proposals accepted at temperature 1.
+  double acceptance_rate = 0;
+  std::vector<double> temperatures{};
+  /// Between neighbouring temperatures.
+  std::vector<double> swap_rates{};
+  /// The models weighed by their scores and not by visits: all of them after an enumeration.
+  std::int64_t models_weighed = 0;
+  /// Proposals at temperature 1, or enumerated models, that were too large to score.
+  std::int64_t oversized_models = 0;
+  std::int64_t integrals_verified = 0;
+};
+
+struct Timing {
+  double seconds = 0;
+  /// The parts of it spent in chains or enumeration, and on integrals.
+  double search_seconds = 0;
+  double verification_seconds = 0;
+};
+
+struct Result {
+  std::vector<std::string> variable_names;
+  Space space = Space::graphical;
+  /// The one that ran: never `automatic`.
+  Sampler sampler = Sampler::collapsed;
+
+  bool converged = false;
+  StopReason stop_reason = StopReason::tolerance;
+  /// Whether to trust the answer, in a sentence or two.
+  std::string verdict;
+  std::vector<std::string> warnings;
+  /// The posterior probability of the models whose evidence is only fast-grade.
+  double unverified_probability = 0;
+
+  /// From the most probable down; never empty.
+  std::vector<RankedModel> models;
+  double unlisted_probability = 0;
+  /// Every pair of variables, in dictionary order.
+  std::vector<Inclusion> edges;
+  /// The interactions of three or more variables that were seen, from the most probable down.
+  std::vector<Inclusion> terms;
+  /// The terms whose inclusion probability exceeds one half. It can lie outside the space.
+  Model median_model;
+
+  /// Thinned draws after warm-up, by chain. After an enumeration, independent draws in one chain.
+  std::vector<std::vector<Draw>> draws;
+  /// Whether any draw has a weight.
+  bool reweighted = false;
+
+  Diagnostics diagnostics;
+  /// The only part that differs between two runs with one seed.
+  Timing timing;
+
+  /// Throws InputError for an unknown name.
+  [[nodiscard]] const Inclusion& edge(std::string_view first, std::string_view second) const;
+  /// The answer, as text that fits on one screen.
+  [[nodiscard]] std::string summary() const;
+};
+
+}  // namespace primejump

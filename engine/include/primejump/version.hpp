@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace primejump {
+
+[[nodiscard]] std::string_view version();
+
+}  // namespace primejump

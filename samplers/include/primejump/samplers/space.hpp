@@ -1,0 +1,7 @@
+#pragma once
+
+namespace primejump {
+
+enum class Space { decomposable, graphical, hierarchical };
+
+}  // namespace primejump

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+# primejump_add_test(name SOURCES ... LIBRARIES ...) builds <name>_tests.
+function(primejump_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  primejump_configure(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests
+                             ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(${name}_tests PRIVATE PRIMEJUMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+foreach(part graphs samplers engine/table engine/evidence engine/search engine/io engine/cli)
+  add_subdirectory(${part})
+endforeach()
