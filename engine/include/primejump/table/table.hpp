@@ -37,17 +37,24 @@ class Table {
   /// An index into Variable::levels.
   using Level = std::uint16_t;
 
+  static constexpr std::size_t max_variables = 20'000;
+  static constexpr std::size_t max_levels = 10'000;
+  static constexpr double max_total = 1e12;
+  /// The largest margin that margin() lists; past it, it throws std::length_error.
+  static constexpr double max_margin_cells = 1U << 31U;
+
   /// `columns[v][row]` is the level of variable v in a row that stands for `counts[row]` cases.
   /// Rows may repeat and come in any order. Throws InputError.
   Table(std::vector<Variable> variables, std::vector<std::vector<Level>> columns,
         std::vector<double> counts, Reading reading = {});
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+  [[nodiscard]] int variable_count() const { return static_cast<int>(variables_.size()); }
   [[nodiscard]] std::vector<std::string> variable_names() const;
   [[nodiscard]] const Reading& reading() const { return reading_; }
   /// The number of cases.
   [[nodiscard]] double total() const { return total_; }
-  /// The count in each occupied cell.
+  /// The count in each occupied cell. Cells are sorted by level, the first variable slowest.
   [[nodiscard]] std::span<const double> counts() const { return counts_; }
   /// The variable's level in each occupied cell.
   [[nodiscard]] std::span<const Level> column(int variable) const { return columns_[variable]; }
@@ -60,6 +67,9 @@ class Table {
   [[nodiscard]] std::vector<double> occupied_margin(const VariableSet& margin) const;
 
  private:
+  void check_variables() const;
+  void merge_rows();
+
   std::vector<Variable> variables_;
   std::vector<std::vector<Level>> columns_;
   std::vector<double> counts_;

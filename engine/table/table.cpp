@@ -1,0 +1,195 @@
+#include <primejump/table/table.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <primejump/error.hpp>
+
+#include "table/cell_numbers.hpp"
+
+namespace primejump {
+namespace {
+
+using Column = std::vector<Table::Level>;
+
+[[noreturn]] void refuse(const Reading& reading, const std::string& problem) {
+  throw InputError(fmt::format("{}: {}", reading.file.empty() ? "table" : reading.file, problem));
+}
+
+const std::string* first_repeat(const std::vector<std::string>& words) {
+  std::set<std::string_view> seen;
+  const auto repeat =
+      std::ranges::find_if(words, [&](const auto& word) { return !seen.insert(word).second; });
+  return repeat == words.end() ? nullptr : &*repeat;
+}
+
+void check_variable(const Variable& variable, const Column& column, std::size_t row_count,
+                    const Reading& reading) {
+  const std::size_t level_count = variable.levels.size();
+  if (variable.name.empty()) {
+    refuse(reading, "a variable has no name.");
+  }
+  if (level_count == 0 || level_count > Table::max_levels) {
+    refuse(reading, fmt::format("variable '{}' has {} levels; it must have from 1 to {}.",
+                                variable.name, level_count, Table::max_levels));
+  }
+  if (const auto* level = first_repeat(variable.levels)) {
+    refuse(reading, fmt::format("variable '{}' has the level '{}' twice.", variable.name, *level));
+  }
+  if (column.size() != row_count) {
+    refuse(reading, fmt::format("variable '{}' has {} values, but there are {} counts.",
+                                variable.name, column.size(), row_count));
+  }
+  if (const auto highest = std::ranges::max(column); highest >= level_count) {
+    refuse(reading, fmt::format("variable '{}' has {} levels, so it cannot take level index {}.",
+                                variable.name, level_count, highest));
+  }
+}
+
+double checked_total(const std::vector<double>& counts, const Reading& reading) {
+  for (const double count : counts) {
+    if (!std::isfinite(count) || count < 0) {
+      refuse(reading, fmt::format("a count is {}; counts must be finite and not negative.", count));
+    }
+  }
+  const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
+  if (total == 0) {
+    refuse(reading, "there are no cases. At least one row must have a positive count.");
+  }
+  if (total > Table::max_total) {
+    refuse(reading, fmt::format("the counts add up to {}, and the limit is {:g} cases. Check that "
+                                "they are numbers of cases.",
+                                total, Table::max_total));
+  }
+  return total;
+}
+
+std::vector<CodedColumn> coded_columns(const Table& table, const VariableSet& variables) {
+  std::vector<CodedColumn> columns;
+  columns.reserve(variables.size());
+  for (const int variable : variables) {
+    columns.push_back({.levels = table.column(variable),
+                       .level_count = table.variables()[variable].levels.size()});
+  }
+  return columns;
+}
+
+}  // namespace
+
+Table::Table(std::vector<Variable> variables, std::vector<std::vector<Level>> columns,
+             std::vector<double> counts, Reading reading)
+    : variables_(std::move(variables)),
+      columns_(std::move(columns)),
+      counts_(std::move(counts)),
+      total_(checked_total(counts_, reading)),
+      reading_(std::move(reading)) {
+  check_variables();
+  merge_rows();
+}
+
+void Table::check_variables() const {
+  if (variables_.size() > max_variables) {
+    refuse(reading_, fmt::format("there are {} variables, and the limit is {}.", variables_.size(),
+                                 max_variables));
+  }
+  if (columns_.size() != variables_.size()) {
+    refuse(reading_, fmt::format("there are {} variables but {} columns.", variables_.size(),
+                                 columns_.size()));
+  }
+  const auto names = variable_names();
+  if (const auto* name = first_repeat(names)) {
+    refuse(reading_, fmt::format("two variables are called '{}'.", *name));
+  }
+  for (std::size_t variable = 0; variable < variables_.size(); ++variable) {
+    check_variable(variables_[variable], columns_[variable], counts_.size(), reading_);
+  }
+  if (std::ranges::none_of(variables_, [](const auto& each) { return each.levels.size() > 1; })) {
+    refuse(reading_, "no variable has two or more levels, so there is nothing to model.");
+  }
+}
+
+void Table::merge_rows() {
+  const auto cells = number_cells(coded_columns(*this, VariableSet::first(variable_count())),
+                                  counts_.size(), CellOrder::sorted);
+  std::vector<double> sums = cells.sum(counts_);
+  std::vector<std::size_t> row_of_cell(cells.cell_count);
+  for (std::size_t row = 0; row < counts_.size(); ++row) {
+    row_of_cell[cells.of_row[row]] = row;
+  }
+  std::vector<std::size_t> kept_rows;
+  for (std::size_t cell = 0; cell < cells.cell_count; ++cell) {
+    if (sums[cell] > 0) {
+      kept_rows.push_back(row_of_cell[cell]);
+    }
+  }
+  for (Column& column : columns_) {
+    Column kept(kept_rows.size());
+    std::ranges::transform(kept_rows, kept.begin(), [&](std::size_t row) { return column[row]; });
+    column = std::move(kept);
+  }
+  std::erase(sums, 0.0);
+  counts_ = std::move(sums);
+}
+
+std::vector<std::string> Table::variable_names() const {
+  std::vector<std::string> names(variables_.size());
+  std::ranges::transform(variables_, names.begin(), &Variable::name);
+  return names;
+}
+
+double Table::cell_count(const VariableSet& margin) const {
+  double cells = 1;
+  for (const int variable : margin) {
+    cells *= static_cast<double>(variables_[variable].levels.size());
+  }
+  return cells;
+}
+
+std::vector<double> Table::margin(const VariableSet& margin) const {
+  const double cells = cell_count(margin);
+  if (cells > max_margin_cells) {
+    throw std::length_error(fmt::format("a margin of {} cells is too large to list", cells));
+  }
+  std::vector<double> sums(static_cast<std::size_t>(cells));
+  // Indices are built a column at a time, which vectorises, in blocks that stay in the L1 cache.
+  constexpr std::size_t block_size = 1024;
+  std::array<std::uint32_t, block_size> indices;
+  for (std::size_t start = 0; start < counts_.size(); start += block_size) {
+    const std::size_t size = std::min(block_size, counts_.size() - start);
+    std::fill_n(indices.begin(), size, 0);
+    std::uint32_t stride = 1;
+    for (const int variable : margin) {
+      const auto levels = column(variable).subspan(start, size);
+      for (std::size_t row = 0; row < size; ++row) {
+        indices[row] += stride * levels[row];
+      }
+      stride *= static_cast<std::uint32_t>(variables_[variable].levels.size());
+    }
+    for (std::size_t row = 0; row < size; ++row) {
+      sums[indices[row]] += counts_[start + row];
+    }
+  }
+  return sums;
+}
+
+std::vector<double> Table::occupied_margin(const VariableSet& margin) const {
+  // Up to about here, scanning empty cells costs less than hashing the occupied ones.
+  const double dense_limit = std::min(4.0 * static_cast<double>(counts_.size()), max_margin_cells);
+  if (cell_count(margin) <= dense_limit) {
+    std::vector<double> sums = this->margin(margin);
+    std::erase(sums, 0.0);
+    return sums;
+  }
+  return number_cells(coded_columns(*this, margin), counts_.size(), CellOrder::first_seen)
+      .sum(counts_);
+}
+
+}  // namespace primejump
