@@ -1,0 +1,43 @@
+# The set-up that the scripts share. Sourcing it moves to the top of the repository.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Debian's names. environment.yml has conda-forge's.
+build_packages=(g++ cmake ninja-build pkg-config libboost-dev libeigen3-dev libtbb-dev libfmt-dev
+  libhwy-dev libnauty2-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev)
+test_packages=(libgtest-dev libgmock-dev)
+
+# Ninja's default of two jobs more than the cores only costs memory.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  local conda_route="To build without apt or root, see \"conda-forge\" in docs/building.md."
+  command -v apt-get >/dev/null || fail "This system has no apt." "$conda_route"
+
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      fail "Installing these packages needs root, and there is no sudo: ${missing[*]}" "$conda_route"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, although the others may have all that is needed.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" ||
+    fail "Could not install: ${missing[*]}" "$conda_route"
+}
