@@ -1,3 +1,3 @@
-primejump_add_layer(samplers src/model_prior.cpp)
+primejump_add_layer(samplers src/diagnostics.cpp src/model_prior.cpp)
 target_link_libraries(primejump_samplers PUBLIC primejump::graphs
-                      PRIVATE Boost::headers TBB::tbb fmt::fmt)
+                      PRIVATE Boost::headers Eigen3::Eigen TBB::tbb fmt::fmt)
