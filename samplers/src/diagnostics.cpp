@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <stdexcept>
 #include <unordered_map>
 #include <utility>
@@ -68,9 +69,9 @@ class BinaryHalf {
       const Draws block = draws.subspan(start, std::min(word_bits, draws.size() - start));
       std::uint64_t bits = 0;
       int zeros = 0;
-      for (auto draw = block.rbegin(); draw != block.rend(); ++draw) {
-        bits = 2 * bits + static_cast<std::uint64_t>(*draw == one);
-        zeros += static_cast<int>(*draw == zero);
+      for (const double draw : std::views::reverse(block)) {
+        bits = 2 * bits + static_cast<std::uint64_t>(draw == one);
+        zeros += static_cast<int>(draw == zero);
       }
       const int ones = std::popcount(bits);
       if (zeros + ones < std::ssize(block)) {
