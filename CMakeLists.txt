@@ -21,6 +21,13 @@ add_subdirectory(graphs)
 add_subdirectory(samplers)
 add_subdirectory(engine)
 
+# The whole library, for users who need not know the layers.
+add_library(primejump INTERFACE)
+add_library(primejump::primejump ALIAS primejump)
+target_link_libraries(primejump INTERFACE primejump::engine)
+
+include(cmake/Install.cmake)
+
 if(PRIMEJUMP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -14,4 +14,6 @@ function(primejump_add_layer name)
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   primejump_configure(primejump_${name})
+  install(TARGETS primejump_${name} EXPORT primejumpTargets)
+  install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()

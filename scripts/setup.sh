@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Debian's names. environment.yml has conda-forge's.
-build_packages=(g++ cmake ninja-build pkg-config libboost-dev libeigen3-dev libtbb-dev libfmt-dev
+build_packages=(g++ cmake ninja-build libboost-dev libeigen3-dev libtbb-dev libfmt-dev
   libhwy-dev libnauty2-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev)
 test_packages=(libgtest-dev libgmock-dev)
 
@@ -40,4 +40,24 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends "${missing[@]}" ||
     fail "Could not install: ${missing[*]}" "$conda_route"
+}
+
+# Whether a conda environment is active and has everything in environment.yml.
+in_complete_conda_environment() {
+  [[ -n ${CONDA_PREFIX:-} ]] || return 1
+  local package
+  for package in $(sed -nE '/^dependencies:/,$ s/^ *- ([a-z0-9_-]+).*/\1/p' environment.yml); do
+    compgen -G "$CONDA_PREFIX/conda-meta/$package-[0-9]*.json" >/dev/null || return 1
+  done
+}
+
+# Makes the compiler and the libraries available. Without conda, the arguments are further packages.
+prepare_build() {
+  if in_complete_conda_environment; then
+    export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  else
+    install_packages "${build_packages[@]}" "$@"
+    # CMake also searches beside PATH, where Anaconda has its own fmt, TBB and yaml-cpp.
+    export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}/usr
+  fi
 }
