@@ -1,2 +1,13 @@
-primejump_add_layer(graphs src/variable_set.cpp)
+primejump_add_layer(graphs
+  src/canonical.cpp
+  src/chordal.cpp
+  src/decomposition.cpp
+  src/error.cpp
+  src/generating_class.cpp
+  src/graph.cpp
+  src/model.cpp
+  src/notation.cpp
+  src/notation_scanner.cpp
+  src/triangulation.cpp
+  src/variable_set.cpp)
 target_link_libraries(primejump_graphs PRIVATE Boost::headers fmt::fmt PkgConfig::nauty)

@@ -17,12 +17,14 @@ std::uint64_t VariableSet::word(std::size_t index) const {
   return high_ && index <= high_->size() ? (*high_)[index - 1] : 0;
 }
 
-int VariableSet::high_size() const {
-  int size = 0;
-  for (const std::uint64_t bits : *high_) {
-    size += count_bits(bits);
+int VariableSet::high_count_shared(const VariableSet& other) const {
+  int count = 0;
+  for (std::size_t index = 1; index <= high_->size(); ++index) {
+    if (const std::uint64_t shared = word(index) & other.word(index); shared != 0) {
+      count += count_bits(shared);
+    }
   }
-  return size;
+  return count;
 }
 
 bool VariableSet::high_is_subset_of(const VariableSet& other) const {

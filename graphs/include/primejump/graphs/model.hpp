@@ -11,22 +11,26 @@
 
 namespace primejump {
 
-/// The sets that lie in no other, each once, sorted.
+/// The non-empty sets that lie in no other, each once, sorted.
 [[nodiscard]] std::vector<VariableSet> maximal_sets(std::vector<VariableSet> sets);
 
 /// Every non-empty subset of the generators, each once, by size and then in dictionary order.
+/// Throws InputError if there are more than 2^24.
 [[nodiscard]] std::vector<VariableSet> terms_of(std::span<const VariableSet> generators);
 
 /// The sets of three or more variables that lie in no generator although all their proper subsets
 /// do, sorted. A model without any is graphical.
 [[nodiscard]] std::vector<VariableSet> holes_of(std::span<const VariableSet> generators);
 
+/// Whether holes_of would find any.
+[[nodiscard]] bool has_hole(std::span<const VariableSet> generators);
+
 /// A hierarchical log-linear model, held as its generating class. Every variable has its main
 /// effect.
 class Model {
  public:
   Model() = default;
-  /// The smallest model with these terms.
+  /// The smallest model with these terms. Throws std::out_of_range for a variable past the count.
   explicit Model(int variable_count, std::vector<VariableSet> terms = {});
   /// The graphical model: its generators are the maximal cliques.
   explicit Model(const Graph& graph);

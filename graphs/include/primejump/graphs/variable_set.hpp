@@ -89,9 +89,14 @@ class VariableSet {
   [[nodiscard]] static VariableSet first(int count);
 
   [[nodiscard]] bool empty() const { return low_ == 0 && !high_; }
-  [[nodiscard]] int size() const { return count_bits(low_) + (high_ ? high_size() : 0); }
+  [[nodiscard]] int size() const { return count_shared(*this); }
   /// The smallest member of a set that is not empty.
   [[nodiscard]] int front() const { return *begin(); }
+  /// The largest member of a set that is not empty.
+  [[nodiscard]] int back() const {
+    return high_ ? (static_cast<int>(high_->size()) * word_bits) + last_bit(high_->back())
+                 : last_bit(low_);
+  }
   [[nodiscard]] Iterator begin() const { return Iterator(*this); }
   [[nodiscard]] static Iterator end() { return {}; }
 
@@ -103,6 +108,10 @@ class VariableSet {
   }
   [[nodiscard]] bool intersects(const VariableSet& other) const {
     return (low_ & other.low_) != 0 || (high_ && high_intersects(other));
+  }
+  /// The size of the intersection, which is not built.
+  [[nodiscard]] int count_shared(const VariableSet& other) const {
+    return count_bits(low_ & other.low_) + (high_ ? high_count_shared(other) : 0);
   }
 
   void flip(int variable) {
@@ -198,6 +207,7 @@ class VariableSet {
   static std::uint64_t bit(int variable) {
     return std::uint64_t{1} << (static_cast<unsigned>(variable) % word_bits);
   }
+  static int last_bit(std::uint64_t bits) { return word_bits - 1 - std::countl_zero(bits); }
   // Without a target flag std::popcount is a library call; this stays inline.
   static int count_bits(std::uint64_t bits) {
     bits -= (bits >> 1U) & 0x5555555555555555U;
@@ -207,7 +217,7 @@ class VariableSet {
   }
   [[nodiscard]] bool is_wide(const VariableSet& other) const { return high_ || other.high_; }
   [[nodiscard]] std::uint64_t word(std::size_t index) const;
-  [[nodiscard]] int high_size() const;
+  [[nodiscard]] int high_count_shared(const VariableSet& other) const;
   [[nodiscard]] bool high_is_subset_of(const VariableSet& other) const;
   [[nodiscard]] bool high_intersects(const VariableSet& other) const;
   [[nodiscard]] std::strong_ordering compare_wide(const VariableSet& other) const;

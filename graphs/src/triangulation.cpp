@@ -1,0 +1,145 @@
+#include "triangulation.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/graph_concepts.hpp>
+#include <boost/range/iterator_range_core.hpp>
+
+#include "boost_graph.hpp"
+
+namespace primejump {
+namespace {
+
+// MCS-M (Berry, Blair, Heggernes and Peyton), for any graph whose vertices are 0, 1, 2, ...
+// It numbers the heaviest vertex, then adds weight to each vertex that this one reaches through
+// strictly lighter ones. Those pairs are the edges of a minimal triangulation.
+template <class AnyGraph>
+class MinimalTriangulation {
+  BOOST_CONCEPT_ASSERT((boost::VertexListGraphConcept<AnyGraph>));
+  BOOST_CONCEPT_ASSERT((boost::AdjacencyGraphConcept<AnyGraph>));
+
+ public:
+  explicit MinimalTriangulation(const AnyGraph& graph)
+      : graph_(graph), states_(num_vertices(graph)), queues_(num_vertices(graph), none) {
+    for (const int vertex : boost::make_iterator_range(vertices(graph))) {
+      if (!neighbours(vertex).empty()) {
+        unnumbered_.push_back(vertex);
+      }
+    }
+  }
+
+  SmallVector<CliqueNode> junction_forest() && {
+    SmallVector<CliqueNode> forest;
+    int previous_weight = 0;
+    while (!unnumbered_.empty()) {
+      const int vertex = take_heaviest();
+      State& state = states_[vertex];
+      // A clique grows for as long as the weights do.
+      if (state.weight <= previous_weight) {
+        forest.push_back({state.earlier_neighbours, state.earlier_neighbours, state.latest_clique});
+      }
+      previous_weight = state.weight;
+      forest.back().variables.insert(vertex);
+      state.seen_at = numbered;
+      spread_weight(vertex, static_cast<int>(forest.size()) - 1);
+    }
+    return forest;
+  }
+
+ private:
+  static constexpr int none = -1;
+  static constexpr int numbered = std::numeric_limits<int>::max();
+
+  struct State {
+    // In the triangulation. The weight is their number.
+    VariableSet earlier_neighbours;
+    int weight = 0;
+    int latest_clique = 0;
+    int seen_at = 0;
+    int next_in_queue = none;
+  };
+
+  [[nodiscard]] auto neighbours(int vertex) const {
+    return boost::make_iterator_range(adjacent_vertices(vertex, graph_));
+  }
+
+  int take_heaviest() {
+    const auto heaviest = std::max_element(
+        unnumbered_.begin(), unnumbered_.end(),
+        [this](int left, int right) { return states_[left].weight < states_[right].weight; });
+    const int vertex = *heaviest;
+    *heaviest = unnumbered_.back();
+    unnumbered_.pop_back();
+    return vertex;
+  }
+
+  // Explores paths from the source in order of their level, the greatest weight along them.
+  void spread_weight(int source, int clique) {
+    const int step = ++step_;
+    // No vertex is heavier than the source, so paths at its weight lead to nothing.
+    const int level_count = states_[source].weight;
+    const auto explore = [&](int from, int level) {
+      for (const int vertex : neighbours(from)) {
+        State& state = states_[vertex];
+        if (state.seen_at >= step) {
+          continue;
+        }
+        state.seen_at = step;
+        if (const int onward = std::max(level, state.weight); onward < level_count) {
+          state.next_in_queue = std::exchange(queues_[onward], vertex);
+        }
+        if (state.weight > level) {
+          ++state.weight;
+          state.earlier_neighbours.insert(source);
+          state.latest_clique = clique;
+        }
+      }
+    };
+    explore(source, none);
+    for (int level = 0; level < level_count; ++level) {
+      while (queues_[level] != none) {
+        explore(std::exchange(queues_[level], states_[queues_[level]].next_in_queue), level);
+      }
+    }
+  }
+
+  const AnyGraph& graph_;
+  SmallVector<State> states_;
+  // The head of a linked list of vertices for each level.
+  SmallVector<int> queues_;
+  SmallVector<int> unnumbered_;
+  int step_ = 0;
+};
+
+using CompactGraph =
+    boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
+                                       boost::no_property, int, std::size_t>;
+
+CompactGraph compact_copy(const Graph& graph) {
+  std::vector<std::pair<int, int>> arcs;
+  for (int vertex = 0; vertex < graph.vertex_count(); ++vertex) {
+    for (const int neighbour : graph.neighbours(vertex)) {
+      arcs.emplace_back(vertex, neighbour);
+    }
+  }
+  return {boost::edges_are_sorted, arcs.begin(), arcs.end(), graph.vertex_count()};
+}
+
+}  // namespace
+
+SmallVector<CliqueNode> triangulate(const Graph& graph) {
+  // The search reads every row many times, and a wide graph's rows are mostly empty words.
+  constexpr int widest_for_bit_rows = 64;
+  if (graph.vertex_count() > widest_for_bit_rows) {
+    const CompactGraph compact = compact_copy(graph);
+    return MinimalTriangulation(compact).junction_forest();
+  }
+  return MinimalTriangulation(graph).junction_forest();
+}
+
+}  // namespace primejump
