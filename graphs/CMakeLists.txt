@@ -5,9 +5,10 @@ primejump_add_layer(graphs
   src/error.cpp
   src/generating_class.cpp
   src/graph.cpp
+  src/holes.cpp
   src/model.cpp
   src/notation.cpp
   src/notation_scanner.cpp
   src/triangulation.cpp
   src/variable_set.cpp)
-target_link_libraries(primejump_graphs PRIVATE Boost::headers fmt::fmt PkgConfig::nauty)
+target_link_libraries(primejump_graphs PRIVATE Boost::headers fmt::fmt nauty::nauty)

@@ -8,7 +8,7 @@
 
 #include <primejump/graphs/graph.hpp>
 
-/// Graph as a Boost.Graph VertexListGraph, AdjacencyGraph and AdjacencyMatrix.
+/// Graph as a Boost.Graph VertexListGraph and AdjacencyGraph.
 template <>
 struct boost::graph_traits<primejump::Graph> {
   struct traversal_category : vertex_list_graph_tag, adjacency_graph_tag {};
@@ -34,10 +34,6 @@ inline auto vertices(const Graph& graph) {
 
 inline auto adjacent_vertices(int vertex, const Graph& graph) {
   return std::pair(graph.neighbours(vertex).begin(), VariableSet::end());
-}
-
-inline auto edge(int first, int second, const Graph& graph) {
-  return std::pair(std::pair(first, second), graph.has_edge(first, second));
 }
 
 }  // namespace primejump

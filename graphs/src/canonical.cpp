@@ -4,13 +4,10 @@
 #include <cstddef>
 #include <mutex>
 #include <numeric>
-#include <utility>
+
+#include <nausparse.h>
 
 #include "generator_index.hpp"
-
-// nauty's headers spell thread_local the C way.
-#define _Thread_local thread_local  // NOLINT(bugprone-reserved-identifier)
-#include <nausparse.h>
 
 namespace primejump {
 namespace {

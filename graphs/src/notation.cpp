@@ -126,7 +126,7 @@ class ModelParser {
       return base;
     }
     const std::size_t start = scanner_.position();
-    const std::string digits = scanner_.read_name("[],+*:^()~-");
+    const std::string digits = scanner_.read_name(std::string(formula_symbols) + '-');
     const char* const end = digits.data() + digits.size();
     std::size_t exponent = 0;
     if (std::from_chars(digits.data(), end, exponent).ptr != end || exponent == 0) {

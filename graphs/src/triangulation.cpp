@@ -25,28 +25,14 @@ class MinimalTriangulation {
 
  public:
   explicit MinimalTriangulation(const AnyGraph& graph)
-      : graph_(graph), states_(num_vertices(graph)), queues_(num_vertices(graph), none) {
-    for (const int vertex : boost::make_iterator_range(vertices(graph))) {
-      if (!neighbours(vertex).empty()) {
-        unnumbered_.push_back(vertex);
-      }
-    }
-  }
+      : graph_(graph), states_(num_vertices(graph)), queues_(num_vertices(graph), none) {}
 
   SmallVector<CliqueNode> junction_forest() && {
     SmallVector<CliqueNode> forest;
-    int previous_weight = 0;
-    while (!unnumbered_.empty()) {
-      const int vertex = take_heaviest();
-      State& state = states_[vertex];
-      // A clique grows for as long as the weights do.
-      if (state.weight <= previous_weight) {
-        forest.push_back({state.earlier_neighbours, state.earlier_neighbours, state.latest_clique});
+    for (const int root : boost::make_iterator_range(vertices(graph_))) {
+      if (states_[root].seen_at != numbered && !neighbours(root).empty()) {
+        add_tree(root, forest);
       }
-      previous_weight = state.weight;
-      forest.back().variables.insert(vertex);
-      state.seen_at = numbered;
-      spread_weight(vertex, static_cast<int>(forest.size()) - 1);
     }
     return forest;
   }
@@ -68,21 +54,41 @@ class MinimalTriangulation {
     return boost::make_iterator_range(adjacent_vertices(vertex, graph_));
   }
 
+  void add_tree(int root, SmallVector<CliqueNode>& forest) {
+    frontier_.push_back(root);
+    int previous_weight = 0;
+    while (!frontier_.empty()) {
+      const int vertex = take_heaviest();
+      State& state = states_[vertex];
+      // A clique grows for as long as the weights do.
+      if (state.weight <= previous_weight) {
+        forest.push_back({state.earlier_neighbours, state.earlier_neighbours, state.latest_clique});
+      }
+      previous_weight = state.weight;
+      forest.back().variables.insert(vertex);
+      state.seen_at = numbered;
+      spread_weight(vertex, static_cast<int>(forest.size()) - 1);
+    }
+  }
+
   int take_heaviest() {
-    const auto heaviest = std::max_element(
-        unnumbered_.begin(), unnumbered_.end(),
-        [this](int left, int right) { return states_[left].weight < states_[right].weight; });
-    const int vertex = *heaviest;
-    *heaviest = unnumbered_.back();
-    unnumbered_.pop_back();
+    std::size_t heaviest = 0;
+    int most = 0;
+    for (std::size_t place = 0; place < frontier_.size(); ++place) {
+      const int weight = states_[frontier_[place]].weight;
+      heaviest = weight > most ? place : heaviest;
+      most = std::max(most, weight);
+    }
+    const int vertex = std::exchange(frontier_[heaviest], frontier_.back());
+    frontier_.pop_back();
     return vertex;
   }
 
   // Explores paths from the source in order of their level, the greatest weight along them.
   void spread_weight(int source, int clique) {
     const int step = ++step_;
-    // No vertex is heavier than the source, so paths at its weight lead to nothing.
-    const int level_count = states_[source].weight;
+    // Beyond the source's neighbours only the frontier can gain, so the search ends with it.
+    std::size_t unseen_frontier = frontier_.size();
     const auto explore = [&](int from, int level) {
       for (const int vertex : neighbours(from)) {
         State& state = states_[vertex];
@@ -90,29 +96,39 @@ class MinimalTriangulation {
           continue;
         }
         state.seen_at = step;
-        if (const int onward = std::max(level, state.weight); onward < level_count) {
-          state.next_in_queue = std::exchange(queues_[onward], vertex);
-        }
+        state.next_in_queue = std::exchange(queues_[std::max(level, state.weight)], vertex);
+        unseen_frontier -= state.weight > 0 ? 1 : 0;
         if (state.weight > level) {
-          ++state.weight;
-          state.earlier_neighbours.insert(source);
-          state.latest_clique = clique;
+          join(source, vertex, clique);
         }
       }
     };
     explore(source, none);
-    for (int level = 0; level < level_count; ++level) {
-      while (queues_[level] != none) {
+    // No vertex is heavier than the source, so paths at its weight lead to nothing.
+    const int top_level = states_[source].weight;
+    for (int level = 0; level < top_level; ++level) {
+      while (unseen_frontier > 0 && queues_[level] != none) {
         explore(std::exchange(queues_[level], states_[queues_[level]].next_in_queue), level);
       }
     }
+    std::fill_n(queues_.begin(), top_level + 1, none);
+  }
+
+  void join(int source, int vertex, int clique) {
+    State& state = states_[vertex];
+    if (state.weight++ == 0) {
+      frontier_.push_back(vertex);
+    }
+    state.earlier_neighbours.insert(source);
+    state.latest_clique = clique;
   }
 
   const AnyGraph& graph_;
   SmallVector<State> states_;
   // The head of a linked list of vertices for each level.
   SmallVector<int> queues_;
-  SmallVector<int> unnumbered_;
+  // The vertices that have weight but no number yet.
+  SmallVector<int> frontier_;
   int step_ = 0;
 };
 

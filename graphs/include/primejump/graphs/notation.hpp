@@ -8,7 +8,10 @@
 
 namespace primejump {
 
-/// Reads `[a,b][b,c]` or `a*b + b*c`. Throws InputError.
+/// Reads `[a,b][b,c]` or `a*b + b*c`; `[]` and `1` mean independence. As in R, a formula may start
+/// with `~` and use `a:b`, parentheses, `^` and `.`. A name with symbols in it goes in double,
+/// single or back quotes, where a backslash escapes. Throws InputError, also for a formula that
+/// takes more than 100,000 terms to expand or nests more than 50 deep.
 [[nodiscard]] Model parse_model(std::string_view text, std::span<const std::string> names);
 
 /// The set of the named variables. Throws InputError for an unknown or repeated name.
