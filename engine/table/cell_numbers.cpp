@@ -5,37 +5,20 @@
 #include <limits>
 #include <utility>
 
-#include <primejump/graphs/variable_set.hpp>
+#include "table/numbering.hpp"
 
 namespace primejump {
 namespace {
 
 using Keys = std::vector<std::uint64_t>;
 
-// Replaces each key by its position among the distinct keys, which it returns as first seen.
-Keys renumber(Keys& keys) {
-  constexpr auto vacant = std::numeric_limits<std::uint32_t>::max();
-  std::vector<std::uint32_t> slots(std::bit_ceil(2 * keys.size()), vacant);
-  const std::size_t mask = slots.size() - 1;
-  Keys distinct;
-  distinct.reserve(keys.size());
-  for (auto& key : keys) {
-    std::size_t slot = mix_bits(key) & mask;
-    while (slots[slot] != vacant && distinct[slots[slot]] != key) {
-      slot = (slot + 1) & mask;
-    }
-    if (slots[slot] == vacant) {
-      slots[slot] = static_cast<std::uint32_t>(distinct.size());
-      distinct.push_back(key);
-    }
-    key = slots[slot];
-  }
-  return distinct;
-}
-
 // Renumbers the keys from 0 without gaps, and returns how many differ.
 std::size_t compress(Keys& keys, CellOrder order) {
-  const Keys distinct = renumber(keys);
+  Numbering<std::uint64_t> numbering(keys.size());
+  for (auto& key : keys) {
+    key = numbering.number(key);
+  }
+  const Keys& distinct = numbering.keys();
   if (order == CellOrder::sorted) {
     std::vector<std::pair<std::uint64_t, std::size_t>> sorted(distinct.size());
     for (std::size_t cell = 0; cell < distinct.size(); ++cell) {

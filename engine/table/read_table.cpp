@@ -1,54 +1,54 @@
 #include <primejump/table/read_table.hpp>
 
-#include <algorithm>
-#include <fstream>
-#include <set>
-#include <sstream>
+#include <utility>
 
-#include <primejump/error.hpp>
+#include "table/count_column.hpp"
+#include "table/counts.hpp"
+#include "table/layout.hpp"
+#include "table/levels.hpp"
+#include "table/missing.hpp"
+#include "table/selection.hpp"
+#include "table/shape.hpp"
+#include "table/sheet.hpp"
+#include "table/tabulate.hpp"
+#include "table/text_file.hpp"
+#include "table/totals.hpp"
 
 namespace primejump {
+namespace {
+
+Sheet load_sheet(const std::filesystem::path& path, const ReadOptions& options, Notes& notes) {
+  const TextFile file = read_text_file(path, options.encoding);
+  Sheet sheet = read_sheet(file, recognise_layout(file, options.separator), notes);
+  mark_missing(sheet, options);
+  return sheet;
+}
+
+}  // namespace
 
 Table read_table(const std::filesystem::path& file, const ReadOptions& options) {
-  std::ifstream stream(file);
-  std::vector<std::vector<std::string>> fields;
-  for (std::string line; std::getline(stream, line);) {
-    std::istringstream row(line);
-    std::size_t column = 0;
-    for (std::string field; std::getline(row, field, options.separator.value_or(',')); ++column) {
-      fields.resize(std::max(fields.size(), column + 1));
-      fields[column].push_back(field);
-    }
+  Reading reading;
+  const Sheet sheet = load_sheet(file, options, reading.notes);
+  check_header_present(sheet, options);
+  check_options(sheet, options);
+
+  const SheetColumn* count = find_count_column(sheet, options, reading.notes);
+  const SheetColumns variables = select_variables(sheet, count, options, reading.notes);
+  check_rows_are_data(sheet, variables, options);
+  const auto counts =
+      count != nullptr ? parse_counts(sheet, *count) : std::vector<double>(sheet.row_count(), 1);
+  check_no_totals(sheet, variables, count, counts, options);
+
+  std::vector<Coding> codings;
+  codings.reserve(variables.size());
+  for (const SheetColumn* column : variables) {
+    codings.push_back(code_levels(sheet, *column, options, reading.notes));
   }
-  if (fields.empty()) {
-    throw InputError(file.string() + ": cannot read a table from this file.");
-  }
-  Reading reading{.file = file.string(), .rows_read = std::ssize(fields[0]) - 1};
-  std::vector<double> counts(fields[0].size() - 1, 1.0);
-  std::vector<Variable> variables;
-  std::vector<std::vector<Table::Level>> columns;
-  for (auto& values : fields) {
-    const std::string name = values.front();
-    values.erase(values.begin());
-    if (name == options.count.value_or("count")) {
-      reading.count_column = name;
-      counts.clear();
-      for (const auto& value : values) {
-        counts.push_back(std::stod(value));
-      }
-      continue;
-    }
-    const std::set<std::string> distinct(values.begin(), values.end());
-    const std::vector<std::string> levels(distinct.begin(), distinct.end());
-    if (levels.size() > 1) {
-      variables.push_back({name, levels});
-      columns.emplace_back();
-      for (const auto& value : values) {
-        columns.back().push_back(std::ranges::lower_bound(levels, value) - levels.begin());
-      }
-    }
-  }
-  return {std::move(variables), std::move(columns), std::move(counts), std::move(reading)};
+  reading.file = sheet.file;
+  reading.layout = describe_separator(sheet.layout.separator) +
+                   (count != nullptr ? ", one row per cell" : ", one row per case");
+  reading.count_column = count != nullptr ? count->name : "";
+  return tabulate(sheet, std::move(codings), counts, options.missing, std::move(reading));
 }
 
 }  // namespace primejump

@@ -11,18 +11,13 @@
 
 #include <fmt/core.h>
 
-#include <primejump/error.hpp>
-
 #include "table/cell_numbers.hpp"
+#include "table/messages.hpp"
 
 namespace primejump {
 namespace {
 
 using Column = std::vector<Table::Level>;
-
-[[noreturn]] void refuse(const Reading& reading, const std::string& problem) {
-  throw InputError(fmt::format("{}: {}", reading.file.empty() ? "table" : reading.file, problem));
-}
 
 const std::string* first_repeat(const std::vector<std::string>& words) {
   std::set<std::string_view> seen;
@@ -35,39 +30,42 @@ void check_variable(const Variable& variable, const Column& column, std::size_t 
                     const Reading& reading) {
   const std::size_t level_count = variable.levels.size();
   if (variable.name.empty()) {
-    refuse(reading, "a variable has no name.");
+    stop(reading.file, "a variable has no name.");
   }
   if (level_count == 0 || level_count > Table::max_levels) {
-    refuse(reading, fmt::format("variable '{}' has {} levels; it must have from 1 to {}.",
-                                variable.name, level_count, Table::max_levels));
+    stop(reading.file, fmt::format("variable '{}' has {} levels; it must have from 1 to {}.",
+                                   variable.name, level_count, Table::max_levels));
   }
   if (const auto* level = first_repeat(variable.levels)) {
-    refuse(reading, fmt::format("variable '{}' has the level '{}' twice.", variable.name, *level));
+    stop(reading.file,
+         fmt::format("variable '{}' has the level '{}' twice.", variable.name, *level));
   }
   if (column.size() != row_count) {
-    refuse(reading, fmt::format("variable '{}' has {} values, but there are {} counts.",
-                                variable.name, column.size(), row_count));
+    stop(reading.file, fmt::format("variable '{}' has {} values, but there are {} counts.",
+                                   variable.name, column.size(), row_count));
   }
   if (const auto highest = std::ranges::max(column); highest >= level_count) {
-    refuse(reading, fmt::format("variable '{}' has {} levels, so it cannot take level index {}.",
-                                variable.name, level_count, highest));
+    stop(reading.file, fmt::format("variable '{}' has {} levels, so it cannot take level index {}.",
+                                   variable.name, level_count, highest));
   }
 }
 
 double checked_total(const std::vector<double>& counts, const Reading& reading) {
   for (const double count : counts) {
     if (!std::isfinite(count) || count < 0) {
-      refuse(reading, fmt::format("a count is {}; counts must be finite and not negative.", count));
+      stop(reading.file,
+           fmt::format("a count is {}; counts must be finite and not negative.", count));
     }
   }
   const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
   if (total == 0) {
-    refuse(reading, "there are no cases. At least one row must have a positive count.");
+    stop(reading.file, "there are no cases. At least one row must have a positive count.");
   }
   if (total > Table::max_total) {
-    refuse(reading, fmt::format("the counts add up to {}, and the limit is {:g} cases. Check that "
-                                "they are numbers of cases.",
-                                total, Table::max_total));
+    stop(reading.file,
+         fmt::format("the counts add up to {}, and the limit is {:g} cases. Check that "
+                     "they are numbers of cases.",
+                     total, Table::max_total));
   }
   return total;
 }
@@ -97,22 +95,22 @@ Table::Table(std::vector<Variable> variables, std::vector<std::vector<Level>> co
 
 void Table::check_variables() const {
   if (variables_.size() > max_variables) {
-    refuse(reading_, fmt::format("there are {} variables, and the limit is {}.", variables_.size(),
-                                 max_variables));
+    stop(reading_.file, fmt::format("there are {} variables, and the limit is {}.",
+                                    variables_.size(), max_variables));
   }
   if (columns_.size() != variables_.size()) {
-    refuse(reading_, fmt::format("there are {} variables but {} columns.", variables_.size(),
-                                 columns_.size()));
+    stop(reading_.file,
+         fmt::format("there are {} variables but {} columns.", variables_.size(), columns_.size()));
   }
   const auto names = variable_names();
   if (const auto* name = first_repeat(names)) {
-    refuse(reading_, fmt::format("two variables are called '{}'.", *name));
+    stop(reading_.file, fmt::format("two variables are called '{}'.", *name));
   }
   for (std::size_t variable = 0; variable < variables_.size(); ++variable) {
     check_variable(variables_[variable], columns_[variable], counts_.size(), reading_);
   }
   if (std::ranges::none_of(variables_, [](const auto& each) { return each.levels.size() > 1; })) {
-    refuse(reading_, "no variable has two or more levels, so there is nothing to model.");
+    stop(reading_.file, "no variable has two or more levels, so there is nothing to model.");
   }
 }
 

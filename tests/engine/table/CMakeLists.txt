@@ -1,0 +1,1 @@
+primejump_add_test(table SOURCES read_table_test.cpp table_test.cpp LIBRARIES primejump::engine)

@@ -15,6 +15,7 @@ enum class Missing { integrate, drop };
 /// The `data` section of a config, but for the file.
 struct ReadOptions {
   /// Unset: a column called count, freq, frequency or n; without one, a row is a case.
+  /// Empty: a row is a case, whatever the columns are called.
   std::optional<std::string> count{};
   /// Unset: all other columns.
   std::optional<std::vector<std::string>> variables{};

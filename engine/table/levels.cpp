@@ -1,0 +1,169 @@
+#include "table/levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <utility>
+#include <variant>
+
+#include <fmt/core.h>
+
+#include <primejump/error.hpp>
+
+#include "table/messages.hpp"
+#include "table/missing.hpp"
+#include "table/words.hpp"
+
+namespace primejump {
+namespace {
+
+// Values with equal keys are one level. Keys sort as levels do: numbers first, then text.
+using Key = std::pair<std::variant<double, std::string>, std::string>;
+
+// 1 and 1.0 are one level, but 1.1 and 1.10 may be different codes.
+Key exact_key(const SheetValue& value) {
+  if (value.number) {
+    return {*value.number, is_whole(*value.number) ? "" : value.text};
+  }
+  return {value.text, ""};
+}
+
+// Equal for values that are probably one level, written carelessly.
+using LooseKey = std::variant<double, std::u32string>;
+
+LooseKey loose_key(const std::string& text, std::optional<double> number) {
+  return number && std::abs(*number) < 0x1p53 ? LooseKey(*number) : LooseKey(skeleton(text));
+}
+
+std::string level_name(const SheetValue& value) {
+  const bool plain_digits = value.text.find_first_not_of("0123456789") == std::string::npos;
+  return value.number && is_whole(*value.number) && !plain_digits
+             ? fmt::format("{:.0f}", *value.number)
+             : value.text;
+}
+
+void check_no_near_duplicates(const Sheet& sheet, const SheetColumn& column) {
+  std::map<LooseKey, const SheetValue*> first_spellings;
+  for (const SheetValue& value : column.values) {
+    if (value.missing) {
+      continue;
+    }
+    const SheetValue& first =
+        *first_spellings.emplace(loose_key(value.text, value.number), &value).first->second;
+    if (exact_key(first) != exact_key(value)) {
+      stop(sheet.file, value.first_line,
+           fmt::format("column {} has {} here and {} on line {}. List its levels in data.levels: "
+                       "one spelling to merge the two, or both to keep them apart.",
+                       excerpt(column.name), excerpt(value.text), excerpt(first.text),
+                       first.first_line));
+    }
+  }
+}
+
+Coding code_found_levels(const Sheet& sheet, const SheetColumn& column) {
+  struct Found {
+    std::string name;
+    Table::Level index = 0;
+  };
+  std::map<Key, Found> found;
+  for (const SheetValue& value : column.values) {
+    if (value.missing) {
+      continue;
+    }
+    // The shortest spelling names the level, whichever comes first in the file.
+    const std::string name = level_name(value);
+    std::string& chosen = found.emplace(exact_key(value), Found{name}).first->second.name;
+    if (name.size() < chosen.size()) {
+      chosen = name;
+    }
+    if (found.size() > Table::max_levels) {
+      stop(sheet.file, value.first_line,
+           fmt::format("column {} has more than the limit of {} levels. Group its values, or "
+                       "leave it out of data.variables.",
+                       excerpt(column.name), Table::max_levels));
+    }
+  }
+  Coding coding{.column = &column};
+  for (auto& [key, level] : found) {
+    level.index = static_cast<Table::Level>(coding.levels.size());
+    coding.levels.push_back(level.name);
+  }
+  for (const SheetValue& value : column.values) {
+    coding.level_of_value.push_back(value.missing ? Coding::missing
+                                                  : found.at(exact_key(value)).index);
+  }
+  return coding;
+}
+
+Coding code_declared_levels(const Sheet& sheet, const SheetColumn& column,
+                            const std::vector<std::string>& levels) {
+  const std::string setting = "data.levels." + column.name;
+  if (levels.empty() || levels.size() > Table::max_levels) {
+    throw SettingError(setting, fmt::format("list from 1 to {} levels.", Table::max_levels));
+  }
+  std::map<std::string, Table::Level> by_text;
+  std::multimap<LooseKey, Table::Level> by_loose_key;
+  for (const std::string& level : levels) {
+    const std::string text = tidy(level);
+    const auto index = static_cast<Table::Level>(by_text.size());
+    if (text.empty()) {
+      throw SettingError(setting, "a level is empty, but an empty field is always missing.");
+    }
+    if (!by_text.emplace(text, index).second) {
+      throw SettingError(setting, fmt::format("{} is listed twice.", excerpt(level)));
+    }
+    by_loose_key.emplace(loose_key(text, parse_number(text)), index);
+  }
+  const auto level_of = [&](const SheetValue& value) {
+    if (const auto exact = by_text.find(value.text); exact != by_text.end()) {
+      return exact->second;
+    }
+    const LooseKey key = loose_key(value.text, value.number);
+    if (by_loose_key.count(key) != 1) {
+      stop(sheet.file, value.first_line,
+           fmt::format("{} is not among the levels of {}. Add it to data.levels or to "
+                       "data.missing_codes, or correct it. {}",
+                       excerpt(value.text), excerpt(column.name), suggestion(value.text, levels)));
+    }
+    return by_loose_key.find(key)->second;
+  };
+  Coding coding{.column = &column, .levels = levels, .declared = true};
+  for (const SheetValue& value : column.values) {
+    coding.level_of_value.push_back(value.missing ? Coding::missing : level_of(value));
+  }
+  return coding;
+}
+
+void note_respellings(const Coding& coding, Notes& notes) {
+  ShortList respelled;
+  for (std::size_t code = 0; code < coding.level_of_value.size(); ++code) {
+    const Table::Level level = coding.level_of_value[code];
+    const std::string& text = coding.column->values[code].text;
+    if (level != Coding::missing && text != coding.levels[level]) {
+      respelled.add(fmt::format("{} as {}", excerpt(text), excerpt(coding.levels[level])));
+    }
+  }
+  if (!respelled.empty()) {
+    notes.push_back(
+        fmt::format("In column {}, read {}.", excerpt(coding.column->name), respelled.text()));
+  }
+}
+
+}  // namespace
+
+Coding code_levels(const Sheet& sheet, const SheetColumn& column, const ReadOptions& options,
+                   Notes& notes) {
+  const auto declared = options.levels.find(column.name);
+  Coding coding = declared == options.levels.end()
+                      ? code_found_levels(sheet, column)
+                      : code_declared_levels(sheet, column, declared->second);
+  if (!coding.declared) {
+    check_undeclared_codes(sheet, column, notes);
+    check_no_near_duplicates(sheet, column);
+  }
+  note_respellings(coding, notes);
+  return coding;
+}
+
+}  // namespace primejump

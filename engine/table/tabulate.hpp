@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <primejump/table/read_table.hpp>
+
+#include "table/levels.hpp"
+#include "table/sheet.hpp"
+
+namespace primejump {
+
+/// The table of a sheet's complete rows, without the variables that are constant in them.
+[[nodiscard]] Table tabulate(const Sheet& sheet, std::vector<Coding> codings,
+                             std::span<const double> counts, Missing missing, Reading reading);
+
+}  // namespace primejump
