@@ -1,3 +1,19 @@
-primejump_add_layer(samplers src/diagnostics.cpp src/model_prior.cpp)
+primejump_add_layer(samplers
+  src/cached_score.cpp
+  src/chain.cpp
+  src/connectivity.cpp
+  src/diagnostics.cpp
+  src/ensemble.cpp
+  src/enumeration.cpp
+  src/explore.cpp
+  src/graph_walker.cpp
+  src/hierarchical_walker.cpp
+  src/ladder.cpp
+  src/model_prior.cpp
+  src/model_space.cpp
+  src/random.cpp
+  src/run_chains.cpp
+  src/trace.cpp
+  src/walker.cpp)
 target_link_libraries(primejump_samplers PUBLIC primejump::graphs
                       PRIVATE Boost::headers Eigen3::Eigen TBB::tbb fmt::fmt)

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include <primejump/samplers/cached_score.hpp>
+#include <primejump/samplers/log_math.hpp>
+#include <primejump/samplers/model_prior.hpp>
+#include <primejump/samplers/model_space.hpp>
+
+namespace primejump {
+
+/// A posterior over the models of a space, up to a constant. What it points to must outlive it.
+struct Target {
+  const ModelSpace* space = nullptr;
+  const ModelPrior* prior = nullptr;
+  /// Null leaves the prior alone.
+  const CachedScore* score = nullptr;
+};
+
+struct ScoredModel {
+  Model model;
+  double log_evidence = 0;
+  double log_prior = 0;
+
+  [[nodiscard]] double log_posterior() const { return log_evidence + log_prior; }
+};
+
+/// Scores a model of the target's space.
+[[nodiscard]] ScoredModel score_model(const Target& target, Model model);
+
+/// Roughly the microseconds that rating a new neighbour of the model takes.
+[[nodiscard]] double edit_cost(const Target& target, const Model& model);
+
+/// Sorts from the most probable down, with ties in a fixed order.
+void sort_best_first(std::vector<ScoredModel>& models);
+
+/// What the acceptance rule needs to know about a model.
+struct Rating {
+  /// log_zero for a model that is outside the space or too large to score.
+  double log_evidence = log_zero;
+  double log_prior = 0;
+  /// The log of the number of proposals that the model offers: its edits, and staying put, which
+  /// keeps the chain aperiodic. 0 outside the space.
+  double log_proposals = 0;
+
+  [[nodiscard]] double log_posterior() const { return log_evidence + log_prior; }
+  [[nodiscard]] bool is_oversized() const { return log_evidence == log_zero && log_proposals > 0; }
+};
+
+/// The Metropolis-Hastings log ratio, with the evidence raised to the power `coldness`.
+[[nodiscard]] inline double log_acceptance(const Rating& from, const Rating& to, double coldness) {
+  return (coldness * (to.log_evidence - from.log_evidence)) + (to.log_prior - from.log_prior) +
+         (from.log_proposals - to.log_proposals);
+}
+
+/// A current model with the moves of its space. Each edit adds or removes one term, and the same
+/// term's edit undoes it.
+class Walker {
+ public:
+  Walker(const Walker&) = delete;
+  Walker(Walker&&) = delete;
+  Walker& operator=(const Walker&) = delete;
+  Walker& operator=(Walker&&) = delete;
+  virtual ~Walker() = default;
+
+  [[nodiscard]] virtual Model model() const = 0;
+  [[nodiscard]] virtual Choices choices() const = 0;
+  /// Identifies the model within its space: the xor of the hashes of the choices that it took.
+  [[nodiscard]] std::uint64_t key() const { return key_; }
+  [[nodiscard]] std::uint64_t key_after(int edit) const { return key_ ^ edit_keys_[edit]; }
+
+  [[nodiscard]] int edit_count() const { return static_cast<int>(edit_keys_.size()); }
+  [[nodiscard]] virtual VariableSet term(int edit) const = 0;
+  [[nodiscard]] virtual bool removes(int edit) const = 0;
+  /// Whether the edit stays inside the space.
+  [[nodiscard]] virtual bool allows(int edit) const = 0;
+  /// Applies an allowed edit, which may renumber the edits, and returns the one that undoes it.
+  virtual int apply(int edit) = 0;
+
+  /// Moves to another model of the space.
+  virtual void reset(const Model& model) = 0;
+
+  [[nodiscard]] Rating rate() const;
+  /// Rates the model that the edit leads to, given the current one's rating, and stays put.
+  [[nodiscard]] Rating rate_after(int edit, const Rating& current);
+  [[nodiscard]] Model model_after(int edit);
+
+ protected:
+  explicit Walker(const Target& target) : target_(target) {}
+
+  [[nodiscard]] const Target& target() const { return target_; }
+  void set_key(std::uint64_t key) { key_ = key; }
+  void set_edit_keys(std::span<const std::uint64_t> keys) { edit_keys_ = keys; }
+  /// The log evidence, when `undo` leads to a model whose log evidence is `before`.
+  [[nodiscard]] virtual double log_evidence_from(int undo, double before) const;
+
+ private:
+  [[nodiscard]] Rating rate_with(double log_evidence) const;
+
+  Target target_;
+  std::uint64_t key_ = 0;
+  std::span<const std::uint64_t> edit_keys_;
+};
+
+/// A walker at `start`, which must be in the target's space.
+[[nodiscard]] std::unique_ptr<Walker> make_walker(const Target& target, const Model& start);
+
+}  // namespace primejump

@@ -1,0 +1,81 @@
+#include <primejump/samplers/ladder.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace primejump {
+namespace {
+
+// Accepted edits per sweep and term that the hottest rung must reach.
+const double wanted_turnover = getenv("PJ_TURN") ? atof(getenv("PJ_TURN")) : 0.4;
+// Rejecting about every other swap gives the most round trips (Syed et al., 2022).
+constexpr double wanted_rejection = 0.55;
+const double coolest_top = getenv("PJ_TOP") ? atof(getenv("PJ_TOP")) : 2;
+constexpr double hottest_top = 1e4;
+constexpr int most_rungs = 24;
+
+double share(std::int64_t part, std::int64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+double next_top(double top, const RungCounts& counts, double edits, double terms) {
+  // The two extra terms keep an almost empty model from passing as mobile. A space with few
+  // edits is mobile once it accepts a good share of them.
+  const double acceptance = share(counts.accepted, counts.proposals - counts.outside);
+  const double mobility = acceptance * std::max(edits / (terms + 2), 1.5) / wanted_turnover;
+  const double factor = mobility < 0.5 ? 2 : std::clamp(1 / std::sqrt(mobility), 0.75, 2.0);
+  return std::clamp(top * factor, coolest_top, hottest_top);
+}
+
+}  // namespace
+
+RungCounts& RungCounts::operator+=(const RungCounts& other) {
+  proposals += other.proposals;
+  accepted += other.accepted;
+  outside += other.outside;
+  oversized += other.oversized;
+  swaps_proposed += other.swaps_proposed;
+  swaps_accepted += other.swaps_accepted;
+  return *this;
+}
+
+double RungCounts::acceptance_rate() const { return share(accepted, proposals); }
+
+double RungCounts::swap_rate() const { return share(swaps_accepted, swaps_proposed); }
+
+Ladder initial_ladder() { return {1, coolest_top}; }
+
+Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts, double edits,
+                   double terms) {
+  if (ladder.size() < 2) {
+    return ladder;
+  }
+  // The cumulative rejection rate is piecewise linear in log temperature, and goes on beyond the
+  // last rung at its last slope.
+  std::vector<double> barrier{0};
+  for (std::size_t rung = 0; rung + 1 < ladder.size(); ++rung) {
+    barrier.push_back(barrier.back() + std::max(1 - counts[rung].swap_rate(), 0.01));
+  }
+  std::vector<double> heat(ladder.size());
+  std::ranges::transform(ladder, heat.begin(), [](double value) { return std::log(value); });
+  const auto interpolate = [](const std::vector<double>& from, const std::vector<double>& to,
+                              double value) {
+    const auto upper = std::upper_bound(from.begin() + 1, from.end() - 1, value) - from.begin();
+    return std::lerp(to[upper - 1], to[upper],
+                     (value - from[upper - 1]) / (from[upper] - from[upper - 1]));
+  };
+
+  const double top = next_top(ladder.back(), counts.back(), edits, terms);
+  const double total = interpolate(heat, barrier, std::log(top));
+  const int gaps =
+      std::clamp(static_cast<int>(std::ceil(total / wanted_rejection)), 1, most_rungs - 1);
+  Ladder tuned{1};
+  for (int rung = 1; rung < gaps; ++rung) {
+    tuned.push_back(std::exp(interpolate(barrier, heat, total * rung / gaps)));
+  }
+  tuned.push_back(top);
+  return tuned;
+}
+
+}  // namespace primejump

@@ -1,0 +1,99 @@
+#include <primejump/samplers/walker.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include <primejump/error.hpp>
+
+#include "walkers.hpp"
+
+namespace primejump {
+namespace {
+
+double custom_log_prior(const ModelPrior& prior, const Model& model) {
+  const double log_weight = prior.log_weight(model);
+  if (!std::isfinite(log_weight)) {
+    throw InputError(
+        "the model prior returned a log weight that is not finite. To rule models out, use "
+        "require, forbid or max_order.");
+  }
+  return log_weight;
+}
+
+double log_prior_of(const Target& target, const Model& model) {
+  const ModelPrior& prior = *target.prior;
+  if (prior.kind() == ModelPrior::Kind::custom) {
+    return custom_log_prior(prior, model);
+  }
+  if (prior.kind() == ModelPrior::Kind::uniform) {
+    return 0;
+  }
+  if (target.space->kind() == Space::hierarchical) {
+    return prior.log_weight(make_walker(target, model)->choices());
+  }
+  return prior.log_weight(target.space->edge_choices(model.edge_count()));
+}
+
+}  // namespace
+
+ScoredModel score_model(const Target& target, Model model) {
+  const double log_evidence = target.score != nullptr ? target.score->log_evidence(model) : 0;
+  const double log_prior = log_prior_of(target, model);
+  return {.model = std::move(model), .log_evidence = log_evidence, .log_prior = log_prior};
+}
+
+double edit_cost(const Target& target, const Model& model) {
+  // A decomposable edit needs four margins' scores, which are nearly always cached.
+  constexpr double local_edit = 0.3;
+  return target.score == nullptr || target.space->kind() == Space::decomposable
+             ? local_edit
+             : target.score->cost(model);
+}
+
+void sort_best_first(std::vector<ScoredModel>& models) {
+  std::ranges::sort(models, [](const ScoredModel& left, const ScoredModel& right) {
+    return left.log_posterior() != right.log_posterior()
+               ? left.log_posterior() > right.log_posterior()
+               : left.model < right.model;
+  });
+}
+
+Rating Walker::rate() const { return rate_with(Walker::log_evidence_from(0, 0)); }
+
+Rating Walker::rate_after(int edit, const Rating& current) {
+  if (!allows(edit)) {
+    return {};
+  }
+  const int undo = apply(edit);
+  const Rating rating = rate_with(log_evidence_from(undo, current.log_evidence));
+  apply(undo);
+  return rating;
+}
+
+Model Walker::model_after(int edit) {
+  const int undo = apply(edit);
+  Model result = model();
+  apply(undo);
+  return result;
+}
+
+double Walker::log_evidence_from(int /*undo*/, double /*before*/) const {
+  return target_.score != nullptr ? target_.score->log_evidence(model()) : 0;
+}
+
+Rating Walker::rate_with(double log_evidence) const {
+  const ModelPrior& prior = *target_.prior;
+  return {.log_evidence = log_evidence,
+          .log_prior = prior.kind() == ModelPrior::Kind::custom ? custom_log_prior(prior, model())
+                                                                : prior.log_weight(choices()),
+          .log_proposals = std::log(edit_count() + 1.0)};
+}
+
+std::unique_ptr<Walker> make_walker(const Target& target, const Model& start) {
+  auto walker = target.space->kind() == Space::hierarchical ? make_hierarchical_walker(target)
+                                                            : make_graph_walker(target);
+  walker->reset(start);
+  return walker;
+}
+
+}  // namespace primejump
