@@ -1,0 +1,178 @@
+#include "evidence/bridge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <primejump/samplers/log_math.hpp>
+
+#include "loglinear/bayesian_ipf.hpp"
+#include "loglinear/fitter.hpp"
+#include "numerics/bridge_estimate.hpp"
+#include "numerics/student.hpp"
+#include "numerics/table_kernels.hpp"
+
+namespace primejump {
+namespace {
+
+using Eigen::VectorXd;
+
+// A density that matches Laplace's approximation this well needs no pilot and few draws.
+constexpr double normal_log_ratio_variance = 0.02;
+constexpr int trial_draws = 32;
+constexpr std::int64_t least_normal_draws = 64;
+constexpr double normal_degrees = 1e4;
+constexpr double heavy_degrees = 3;
+
+/// The conjugate density over its fast-grade constant, and a Markov chain that it leaves invariant.
+class ConjugateChain {
+ public:
+  ConjugateChain(const Design& design, const Margins& margins, const Fit& fit, bool gibbs_only)
+      : design_(&design),
+        gibbs_(design, margins),
+        gibbs_only_(gibbs_only),
+        total_(fit.statistics.front()),
+        log_constant_(fit.log_constant),
+        statistics_(VectorXd::Map(&fit.statistics[1], design.parameter_count() - 1)),
+        state_(VectorXd::Map(&fit.parameters[1], design.parameter_count() - 1)),
+        other_(state_),
+        log_means_(design.cell_count()) {}
+
+  [[nodiscard]] const VectorXd& state() const { return state_; }
+
+  // Large counts pin each margin, and then Gibbs sweeps crawl along any direction in which only
+  // near-empty cells change. The two Metropolis steps cross those.
+  void advance(const Student& proposal, Random& random) {
+    gibbs_.sweep({state_.data(), static_cast<std::size_t>(state_.size())}, random);
+    state_log_density_ = log_density(state_);
+    if (gibbs_only_) {
+      return;
+    }
+    const double log_forward = proposal.draw(other_, random);
+    consider(proposal.log_density(state_) - log_forward, random);
+    proposal.draw_step(other_, random);
+    other_ = state_ + (2.4 / std::sqrt(static_cast<double>(state_.size())) * other_);
+    consider(0, random);
+  }
+
+  /// The log ratio to the proposal at the chain's state.
+  double log_ratio_at_state(const Student& proposal) {
+    other_ = state_;
+    return symmetrise(state_log_density_, proposal) - proposal.log_density(state_);
+  }
+
+  /// The same at a new draw from the proposal.
+  double log_ratio_at_draw(const Student& proposal, Random& random) {
+    const double log_proposal = proposal.draw(other_, random);
+    return symmetrise(log_density(other_), proposal) - log_proposal;
+  }
+
+ private:
+  double log_density(const VectorXd& point) {
+    fill_log_means(*design_, {point.data(), static_cast<std::size_t>(point.size())}, log_means_);
+    return statistics_.dot(point) - (total_ * log_sum_exp(log_means_)) - log_constant_;
+  }
+
+  // Averaging the density with its mirror image keeps its integral and removes its skewness
+  // (the third warp of Meng and Schilling, 2002).
+  double symmetrise(double log_density_at_other, const Student& proposal) {
+    other_ = (2 * proposal.centre()) - other_;
+    return log_add(log_density_at_other, log_density(other_)) - std::numbers::ln2;
+  }
+
+  void consider(double log_hastings, Random& random) {
+    const double proposed = log_density(other_);
+    if (random.accept(proposed - state_log_density_ + log_hastings)) {
+      state_ = other_;
+      state_log_density_ = proposed;
+    }
+  }
+
+  const Design* design_;
+  BayesianIpf gibbs_;
+  bool gibbs_only_;
+  double total_;
+  double log_constant_;
+  VectorXd statistics_;
+  VectorXd state_;
+  double state_log_density_ = 0;
+  VectorXd other_;
+  std::vector<double> log_means_;
+};
+
+// Dropping the intercept's row and column from the Poisson factor leaves the multinomial one.
+Student laplace_approximation(const Fit& fit) {
+  const auto size = std::ssize(fit.parameters);
+  const auto factor = Eigen::MatrixXd::Map(fit.factor.data(), size, size);
+  return {VectorXd::Map(&fit.parameters[1], size - 1),
+          factor.bottomRightCorner(size - 1, size - 1).transpose().triangularView<Eigen::Upper>(),
+          normal_degrees};
+}
+
+bool is_nearly_normal(ConjugateChain& chain, const Student& laplace, Random& random) {
+  Eigen::ArrayXd log_ratios(trial_draws);
+  for (double& log_ratio : log_ratios) {
+    log_ratio = chain.log_ratio_at_draw(laplace, random);
+  }
+  return (log_ratios - log_ratios.mean()).square().mean() < normal_log_ratio_variance;
+}
+
+/// Fits a proposal twice: first under heavy-tailed jumps, to find how far the density reaches.
+Student run_pilot(ConjugateChain& chain, const Student& laplace, std::int64_t draws, Random& random,
+                  const std::stop_token& stop) {
+  Student proposal = laplace;
+  for (const std::int64_t count : {draws / 4, draws - (draws / 4)}) {
+    const Student jumps = count == draws / 4 ? proposal.with_degrees(heavy_degrees) : proposal;
+    Eigen::MatrixXd states(chain.state().size(), count);
+    for (auto state : states.colwise()) {
+      if (stop.stop_requested()) {
+        return proposal;
+      }
+      chain.advance(jumps, random);
+      state = chain.state();
+    }
+    proposal = laplace.refit(states);
+  }
+  return proposal;
+}
+
+}  // namespace
+
+std::optional<Residual> bridge_residual(const Design& design, const Margins& margins,
+                                        const BridgeOptions& options, Random& random,
+                                        const std::stop_token& stop) {
+  Fitter fitter(margins);
+  const Fit fit = fitter.fit(design);
+  ConjugateChain chain(design, margins, fit, options.mixes_well);
+  Student proposal = laplace_approximation(fit);
+  std::int64_t draws = std::max(options.draws, least_normal_draws);
+  if (!is_nearly_normal(chain, proposal, random)) {
+    const std::int64_t dimension = design.parameter_count() - 1;
+    draws = std::max(draws, least_draws(dimension));
+    const std::int64_t pilot =
+        std::clamp(draws / 5, 120 + (4 * dimension), 1000 + (200 * dimension));
+    proposal = run_pilot(chain, proposal, pilot, random, stop);
+  }
+  constexpr int burn_in = 8;
+  for (int sweep = 0; sweep < burn_in; ++sweep) {
+    chain.advance(proposal, random);
+  }
+  std::vector<double> at_states(draws);
+  std::vector<double> at_draws(draws);
+  for (std::int64_t draw = 0; draw < draws; ++draw) {
+    if (stop.stop_requested()) {
+      return std::nullopt;
+    }
+    chain.advance(proposal, random);
+    at_states[draw] = chain.log_ratio_at_state(proposal);
+    at_draws[draw] = chain.log_ratio_at_draw(proposal, random);
+  }
+  const BridgeEstimate estimate = bridge_estimate(at_states, at_draws);
+  return Residual{.value = estimate.log_constant, .variance = estimate.variance, .draws = draws};
+}
+
+}  // namespace primejump

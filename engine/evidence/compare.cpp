@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+#include <fmt/core.h>
+
+#include <primejump/error.hpp>
+#include <primejump/evidence/evidence.hpp>
+#include <primejump/graphs/notation.hpp>
+#include <primejump/samplers/cached_score.hpp>
+#include <primejump/samplers/log_math.hpp>
+
+#include "evidence/verifier.hpp"
+#include "supervisor.hpp"
+
+namespace primejump {
+namespace {
+
+// Integrals get this much counted work for each second of the time limit.
+constexpr double budget_per_second = 1e5;
+
+void verify(Verifier& verifier, std::span<const Parts> models, const CompareOptions& options,
+            const std::stop_token& stop) {
+  for (const auto aim : {Verifier::Aim::coverage, Verifier::Aim::precision}) {
+    std::vector<double> effects;
+    do {
+      effects.assign(verifier.integral_count(), 0);
+      for (const Parts& parts : models) {
+        // Draws can't make up for a part that is beyond verification.
+        const double floor = aim == Verifier::Aim::precision ? verifier.predicted_error(parts) : 0;
+        if (aim == Verifier::Aim::coverage || standard_error(verifier.errors(parts)) >
+                                                  std::max(options.standard_error, 1.1 * floor)) {
+          std::ranges::for_each(parts, [&](int part) { ++effects[part]; });
+        }
+      }
+    } while (verifier.refine(effects, aim, budget_per_second * options.seconds, stop));
+  }
+}
+
+ModelEvidence describe(const Model& model, const CachedScore& fast, Verifier& verifier) {
+  const auto grade = [&](const std::vector<Component>& components, double log_evidence) {
+    return verifier.evidence(verifier.enrol({&components, 1}).front(), log_evidence);
+  };
+  Decomposition pieces = decompose(model);
+  std::ranges::sort(pieces.components);
+  std::ranges::sort(pieces.separators);
+  ModelEvidence result{.model = model,
+                       .evidence = grade(pieces.components, fast.log_evidence(model)),
+                       .components = {},
+                       .separators = {}};
+  for (const Component& component : pieces.components) {
+    result.components.push_back({component, grade({component}, fast.log_evidence(component))});
+  }
+  for (const VariableSet& variables : pieces.separators) {
+    const Component separator{variables};
+    result.separators.push_back({separator, grade({}, fast.log_evidence(separator))});
+  }
+  return result;
+}
+
+std::vector<Component> scorable_components(const Model& model, const Score& score,
+                                           const CachedScore& fast) {
+  if (model.variable_count() != std::ssize(score.variable_names())) {
+    throw InputError(fmt::format("a model has {} variables, but the data have {}.",
+                                 model.variable_count(), score.variable_names().size()));
+  }
+  std::vector<Component> components = decompose(model).components;
+  for (const Component& component : components) {
+    if (fast.log_evidence(component) == log_zero) {
+      throw InputError(fmt::format(
+          "the model's component on {} is too large to score. {} Remove terms, or add ones that "
+          "split it.",
+          format_term(component.variables, score.variable_names()), describe_size_limit()));
+    }
+  }
+  return components;
+}
+
+}  // namespace
+
+Comparison compare(const Score& score, std::span<const Model> models,
+                   const CompareOptions& options) {
+  check_resources(options.threads, options.seconds);
+  Comparison result;
+  Supervisor supervisor(options.threads, options.seconds, 1, {.stop = options.stop});
+  supervisor.run([&] {
+    const CachedScore fast(score);
+    std::vector<std::vector<Component>> components;
+    for (const Model& model : models) {
+      components.push_back(scorable_components(model, score, fast));
+    }
+    Verifier verifier(score, options.seed, options.verify);
+    const std::vector<Parts> parts = verifier.enrol(components);
+    if (options.verify) {
+      verify(verifier, parts, options, supervisor.stop(Supervisor::Phase::verification));
+    }
+    for (const Model& model : models) {
+      result.models.push_back(describe(model, fast, verifier));
+    }
+    for (std::size_t first = 0; first < models.size(); ++first) {
+      for (std::size_t second = first + 1; second < models.size(); ++second) {
+        Errors errors = verifier.errors(parts[first]);
+        for (const auto& [source, effect] : verifier.errors(parts[second])) {
+          errors.emplace_back(source, -effect);
+        }
+        result.bayes_factors.push_back(
+            {.numerator = first,
+             .denominator = second,
+             .log_bayes_factor = result.models[first].evidence.log_evidence -
+                                 result.models[second].evidence.log_evidence,
+             .log_bayes_factor_se = standard_error(std::move(errors))});
+      }
+    }
+  });
+  result.interrupted = supervisor.interrupted();
+  return result;
+}
+
+}  // namespace primejump

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+// Loops over every cell of a dense table, compiled for several instruction sets and chosen at run
+// time. `levels` gives the table's shape, the first variable changing fastest; level 0 is the
+// baseline.
+
+namespace primejump {
+
+/// Yates's transform from baseline-coded parameters, each at its own cell, to the cells' log means.
+void parameters_to_cells(std::span<double> table, std::span<const int> levels);
+
+/// The inverse of parameters_to_cells.
+void cells_to_parameters(std::span<double> table, std::span<const int> levels);
+
+/// Its transpose: each cell becomes the sum of the cells that share its non-baseline levels.
+void cells_to_moments(std::span<double> table, std::span<const int> levels);
+
+/// Replaces each value by exp(value - largest), and returns the largest.
+double exponentiate_scaled(std::span<double> values);
+
+/// log(sum(exp(values)))
+[[nodiscard]] double log_sum_exp(std::span<const double> values);
+
+}  // namespace primejump
