@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+
+#include <primejump/search/search.hpp>
+
+#include "search/agreement.hpp"
+#include "search/posterior.hpp"
+#include "search/uncertainty.hpp"
+
+namespace primejump {
+
+/// A posterior with all that has been worked out about it.
+struct Findings {
+  /// What was sampled or enumerated.
+  Target target;
+  Posterior posterior;
+  /// Unset after an enumeration.
+  std::optional<Agreement> agreement{};
+  /// Whether an enumeration reached its end.
+  bool is_exhaustive = false;
+  /// The models to list.
+  std::vector<int> leaders{};
+  Uncertainty chain_uncertainty{};
+  Uncertainty uncertainty{};
+};
+
+struct InclusionOptions {
+  std::uint64_t seed = 1;
+  /// The work that may go into Bayes factors beyond the chains' reach, in the units of Score::cost.
+  double budget = 0;
+  std::stop_token stop{};
+};
+
+/// Sets the result's edges, terms and median model. `fast` is the uncorrected score.
+void report_inclusion(Result& result, const Findings& findings, const Verifier& verifier,
+                      const CachedScore& fast, const InclusionOptions& options);
+
+/// Sets the result's models and draws.
+void report_models(Result& result, const Findings& findings, const Verifier& verifier,
+                   const CachedScore& fast, std::uint64_t seed);
+
+/// Sets whether the result has converged, its verdict and its warnings, from all the rest.
+void report_verdict(Result& result, const Findings& findings, const SearchOptions& options);
+
+}  // namespace primejump

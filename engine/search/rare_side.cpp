@@ -1,0 +1,128 @@
+#include "search/rare_side.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+#include <primejump/samplers/explore.hpp>
+
+namespace primejump {
+namespace {
+
+constexpr std::size_t most_compared = 64;
+constexpr std::size_t leaders_expanded = 6;
+
+/// Of models that are sorted best first.
+double log_mass(std::span<const ScoredModel* const> models) {
+  double sum = 0;
+  for (const ScoredModel* model : models) {
+    sum += std::exp(model->log_posterior() - models.front()->log_posterior());
+  }
+  return models.front()->log_posterior() + std::log(sum);
+}
+
+/// The model with the term added, or with it and all that contain it removed. In a graph space
+/// removing a higher term changes nothing.
+Model toggled(const Model& model, const VariableSet& term, bool has_it, Space space) {
+  std::vector<VariableSet> generators;
+  for (const VariableSet& generator : model.generators()) {
+    if (has_it || !term.is_subset_of(generator)) {
+      generators.push_back(generator);
+      continue;
+    }
+    for (const int variable : term) {
+      generators.push_back(generator.without(variable));
+    }
+  }
+  if (has_it) {
+    generators.push_back(term);
+  }
+  Model result(model.variable_count(), std::move(generators));
+  return space == Space::hierarchical ? result : Model(result.graph());
+}
+
+}  // namespace
+
+RareSide::RareSide(const Posterior& posterior, const Target& target, double budget,
+                   std::stop_token stop)
+    : posterior_(&posterior), target_(target), budget_(budget), stop_(std::move(stop)) {}
+
+std::vector<const ScoredModel*> RareSide::met(const VariableSet& term, bool has_it,
+                                              std::size_t most) const {
+  std::vector<const ScoredModel*> models;
+  if (has_it && !posterior_->terms().find(term)) {
+    return models;
+  }
+  for (const Candidate& candidate : posterior_->candidates()) {
+    if (candidate.scored.model.contains(term) == has_it) {
+      models.push_back(&candidate.scored);
+      if (models.size() == most) {
+        break;
+      }
+    }
+  }
+  return models;
+}
+
+std::vector<ScoredModel> RareSide::search(const VariableSet& term, bool has_it) const {
+  std::vector<ScoredModel> seeds;
+  for (const ScoredModel* model : met(term, has_it, most_compared)) {
+    seeds.push_back(*model);
+  }
+  const ModelSpace& space = *target_.space;
+  const Model& best = posterior_->candidates().front().scored.model;
+  const Model guide = toggled(best, term, has_it, space.kind());
+  const bool guide_serves = guide.contains(term) == has_it && space.contains(guide);
+  if (guide_serves) {
+    seeds.push_back(score_model(target_, guide));
+  }
+  // Setting up the narrower space takes about this long.
+  if (budget_ > 0.2 * static_cast<double>(space.free_edges().size()) || seeds.empty()) {
+    Constraints constraints = space.constraints();
+    (has_it ? constraints.required : constraints.forbidden).push_back(term);
+    const ModelSpace side(space.kind(), space.variable_count(), std::move(constraints));
+    if (const auto nearest = guide_serves ? std::nullopt : nearest_model(side, guide)) {
+      seeds.push_back({.model = *nearest});
+    }
+    // The narrower space counts the prior's choices differently, so its scores only steer.
+    const Target steering{.space = &side, .prior = target_.prior, .score = target_.score};
+    for (ScoredModel& seed : seeds) {
+      seed = score_model(steering, std::move(seed.model));
+    }
+    std::erase_if(seeds, [](const ScoredModel& seed) { return seed.log_evidence == log_zero; });
+    seeds = explore(steering, std::move(seeds),
+                    {.leaders = leaders_expanded, .share = 0.1, .budget = budget_, .stop = stop_})
+                .models;
+    seeds.resize(std::min(seeds.size(), most_compared));
+    for (ScoredModel& seed : seeds) {
+      seed = score_model(target_, std::move(seed.model));
+    }
+  }
+  std::erase_if(seeds, [](const ScoredModel& seed) { return seed.log_evidence == log_zero; });
+  sort_best_first(seeds);
+  seeds.erase(std::ranges::unique(seeds, {}, &ScoredModel::model).begin(), seeds.end());
+  return seeds;
+}
+
+std::optional<RareSide::Finding> RareSide::find(const VariableSet& term,
+                                                bool rare_side_has_it) const {
+  const bool knows_all = posterior_->draws().empty();
+  const std::size_t all = posterior_->candidates().size();
+  std::vector<ScoredModel> found;
+  std::vector<const ScoredModel*> rare;
+  if (knows_all || stop_.stop_requested()) {
+    rare = met(term, rare_side_has_it, knows_all ? all : most_compared);
+  } else {
+    found = search(term, rare_side_has_it);
+    std::ranges::for_each(found, [&](const ScoredModel& model) { rare.push_back(&model); });
+  }
+  if (rare.empty()) {
+    return std::nullopt;
+  }
+  // As many models on each side hold about the same share of their side's mass.
+  const auto common = met(term, !rare_side_has_it, knows_all ? all : rare.size());
+  return Finding{.log_odds = log_mass(rare) - log_mass(common), .model = *rare.front()};
+}
+
+}  // namespace primejump

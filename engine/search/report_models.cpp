@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+
+#include <primejump/samplers/random.hpp>
+
+#include "search/findings.hpp"
+#include "search/verification.hpp"
+
+namespace primejump {
+namespace {
+
+constexpr int independent_draws = 1000;
+
+std::vector<Draw> draw_independently(const Posterior& posterior, std::uint64_t seed) {
+  const auto& candidates = posterior.candidates();
+  std::vector<double> cumulative(candidates.size());
+  std::transform_inclusive_scan(candidates.begin(), candidates.end(), cumulative.begin(),
+                                std::plus(),
+                                [](const Candidate& candidate) { return candidate.probability; });
+  Random random(seed, Purpose::resampling, 0);
+  std::vector<Draw> draws;
+  for (int draw = 0; draw < independent_draws; ++draw) {
+    const auto chosen = std::ranges::lower_bound(cumulative, random.uniform() * cumulative.back());
+    const Candidate& candidate = candidates[chosen - cumulative.begin()];
+    draws.push_back({.model = candidate.scored.model, .log_posterior = candidate.log_score()});
+  }
+  return draws;
+}
+
+}  // namespace
+
+void report_models(Result& result, const Findings& findings, const Verifier& verifier,
+                   const CachedScore& fast, std::uint64_t seed) {
+  const Posterior& posterior = findings.posterior;
+  const std::vector<double> probabilities = leader_probabilities(posterior, findings.leaders);
+  for (std::size_t rank = 0; rank < probabilities.size(); ++rank) {
+    const Candidate& candidate = posterior.candidates()[findings.leaders[rank]];
+    // A chain's running sum of differences carries rounding that a fresh score doesn't.
+    const double fast_log_evidence = fast.log_evidence(candidate.scored.model);
+    result.models.push_back(
+        {.model = candidate.scored.model,
+         .probability = probabilities[rank],
+         .probability_se = findings.uncertainty.leaders[rank],
+         .evidence = verifier.evidence(candidate.parts.value_or(Parts()), fast_log_evidence)});
+  }
+  result.unlisted_probability =
+      std::max(1 - std::reduce(probabilities.begin(), probabilities.end()), 0.0);
+  result.unverified_probability = unverified_probability(posterior, verifier);
+
+  if (posterior.draws().empty()) {
+    result.draws.push_back(draw_independently(posterior, seed));
+  }
+  for (const std::vector<int>& chain : thinned_draws(posterior)) {
+    std::vector<Draw>& draws = result.draws.emplace_back();
+    for (const int index : chain) {
+      const Candidate& candidate = posterior.candidates()[index];
+      draws.push_back({.model = candidate.scored.model,
+                       .log_posterior = candidate.scored.log_posterior(),
+                       .log_weight = candidate.log_weight - posterior.log_mean_weight()});
+      result.reweighted = result.reweighted || candidate.log_weight != 0;
+    }
+  }
+}
+
+}  // namespace primejump

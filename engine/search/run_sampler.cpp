@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+
+#include <primejump/samplers/ensemble.hpp>
+#include <primejump/samplers/explore.hpp>
+
+#include "search/strategies.hpp"
+
+namespace primejump {
+namespace {
+
+using Phase = Supervisor::Phase;
+
+constexpr std::int64_t first_sweeps = 4;
+// No round shorter than both of these is judged.
+constexpr std::int64_t least_sweeps = 256;
+constexpr std::int64_t least_steps = 40'000;
+// The part of the tolerance that the chains must leave to the integrals is sqrt(1 - 0.8^2) = 0.6.
+constexpr double chain_share = 0.8;
+// A round that must grow more than this is better turned into warm-up for a longer one.
+constexpr double most_growth = 4;
+// Below this efficiency of the weights, chains switch to the corrected score.
+constexpr double least_efficiency = 0.4;
+constexpr int most_corrections = 3;
+
+// Enough draws for the tolerance even after thinning has halved them, within a bound on memory.
+std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
+  const double wanted = 1.25 / (options.tolerance * options.tolerance);
+  const double affordable = 4e6 / std::max(variable_count, 8);
+  return static_cast<std::size_t>(std::max(std::min(wanted, affordable) / options.chains, 2000.0));
+}
+
+class SamplerRun {
+ public:
+  SamplerRun(const Model& start, const SearchOptions& options, Assessor& assessor,
+             Supervisor& supervisor)
+      : options_(&options),
+        assessor_(&assessor),
+        supervisor_(&supervisor),
+        stop_(supervisor.stop(Phase::search)),
+        ensemble_(assessor.fast_target(), start,
+                  {.chains = options.chains,
+                   .seed = options.seed,
+                   .disperse = options.start == "dispersed",
+                   .trace_capacity = trace_capacity(options, start.variable_count())}) {}
+
+  Outcome for_steps(std::int64_t steps) {
+    const std::int64_t warmup = steps / 4;
+    for (std::int64_t sweeps = first_sweeps; ensemble_.steps() < warmup && !stopped();) {
+      const std::int64_t left = warmup - ensemble_.steps();
+      const std::int64_t length = sweeps * ensemble_.sweep_steps();
+      const bool is_last = 3 * length > left;
+      advance(is_last ? left : length, Progress::Stage::warming_up, steps - ensemble_.steps());
+      if (stopped()) {
+        break;
+      }
+      if (is_last && options_->verify) {
+        Findings findings = survey(ensemble_.round(), false);
+        if (switch_to_corrected(findings)) {
+          break;
+        }
+      }
+      sweeps *= ensemble_.start_round() ? 1 : 2;
+    }
+    advance(steps - ensemble_.steps(), Progress::Stage::sampling, steps - ensemble_.steps());
+    return finish(StopReason::steps);
+  }
+
+  Outcome to_tolerance() {
+    std::int64_t sweeps = first_sweeps;
+    std::int64_t extension = 0;
+    while (true) {
+      const std::int64_t length = extension > 0 ? extension : sweeps * ensemble_.sweep_steps();
+      advance(length, extension > 0 ? Progress::Stage::sampling : Progress::Stage::warming_up,
+              extension > 0 ? length : 4 * length);
+      if (stopped()) {
+        return finish(StopReason::seconds);
+      }
+      sweeps = ensemble_.round_steps() / ensemble_.sweep_steps();
+      extension = 0;
+      if (sweeps < least_sweeps || ensemble_.round_steps() < least_steps) {
+        sweeps = std::max(sweeps, first_sweeps) * (ensemble_.start_round() ? 1 : 2);
+        continue;
+      }
+      const Round round = ensemble_.round();
+      Findings findings = survey(round, true);
+      if (switch_to_corrected(findings)) {
+        continue;
+      }
+      double growth = shortfall(findings);
+      if (growth <= 1) {
+        verify(findings);
+        if (switch_to_corrected(findings)) {
+          continue;
+        }
+        growth = shortfall(findings);
+      }
+      if (growth <= 1) {
+        return conclude(round, std::move(findings));
+      }
+      if (findings.agreement.value_or(Agreement()).is_fair() && growth <= most_growth) {
+        extension = std::llround(static_cast<double>(ensemble_.round_steps()) *
+                                 std::max((1.1 * growth) - 1, 0.25));
+      } else {
+        ensemble_.start_round();
+        sweeps *= 2;
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool stopped() const { return stop_.stop_requested(); }
+
+  void advance(std::int64_t steps, Progress::Stage stage, std::int64_t steps_left) {
+    // Pieces only serve the progress report; whole scans keep them from changing the chains.
+    constexpr std::int64_t pieces = 16;
+    const std::int64_t scan = ensemble_.scan_steps();
+    const std::int64_t piece = seconds_per_step_ * static_cast<double>(steps) > 2
+                                   ? ((steps / pieces / scan) + 1) * scan
+                                   : steps;
+    for (std::int64_t done = 0; done < steps && !stopped(); done += piece) {
+      const std::int64_t length = std::min(piece, steps - done);
+      supervisor_->publish(
+          {.stage = stage,
+           .seconds_left = seconds_per_step_ * static_cast<double>(steps_left - done),
+           .steps = ensemble_.steps() * options_->chains,
+           .largest_se = largest_error_});
+      const double start = supervisor_->seconds_elapsed();
+      ensemble_.run(length, stop_);
+      const double seconds = supervisor_->seconds_elapsed() - start;
+      search_seconds_ += seconds;
+      seconds_per_step_ = seconds / static_cast<double>(length);
+    }
+  }
+
+  /// The best models around what the round's warm-up found.
+  const std::vector<ScoredModel>& weighed_models(const Round& round) {
+    if (weighed_round_ != round.warmup_steps) {
+      weighed_round_ = round.warmup_steps;
+      weighed_ = explore(round.target, score_all(round.target, round.warmup_models),
+                         {.leaders = static_cast<std::size_t>(options_->listed_models),
+                          .share = 1e-4,
+                          .budget = 1e5 + (0.1 * ensemble_.cost()),
+                          .stop = supervisor_->stop(Phase::verification)})
+                     .models;
+    }
+    return weighed_;
+  }
+
+  static std::vector<ScoredModel> score_all(const Target& target,
+                                            const std::vector<Model>& models) {
+    std::vector<ScoredModel> scored;
+    scored.reserve(models.size());
+    for (const Model& model : models) {
+      scored.push_back(score_model(target, model));
+    }
+    return scored;
+  }
+
+  Findings survey(const Round& round, bool weigh) {
+    Findings findings{.target = round.target,
+                      .posterior = Posterior(
+                          round.traces, weigh ? weighed_models(round) : std::vector<ScoredModel>(),
+                          score_all(round.target, ensemble_.best_models()))};
+    findings.agreement = measure_agreement(findings.posterior);
+    assessor_->assess(findings);
+    largest_error_ = findings.chain_uncertainty.largest_of_terms();
+    return findings;
+  }
+
+  /// How many times longer the round must be, at a guess. At most 1 if it is long enough.
+  [[nodiscard]] double shortfall(const Findings& findings) const {
+    const double share =
+        findings.uncertainty.largest_of_terms() <= options_->tolerance ? 1 : chain_share;
+    const double precision =
+        std::pow(findings.chain_uncertainty.largest_of_terms() / (share * options_->tolerance), 2);
+    const Agreement agreement = findings.agreement.value_or(Agreement());
+    return std::max({precision, agreement.shortfall(), agreement.has_enough_draws ? 0.0 : 2.0});
+  }
+
+  // Integrals need not be much more precise than the chains managed to be.
+  void verify(Findings& findings) {
+    supervisor_->publish({.stage = Progress::Stage::verifying,
+                          .seconds_left = 1,
+                          .steps = ensemble_.steps() * options_->chains,
+                          .largest_se = largest_error_});
+    const double chain_error = findings.chain_uncertainty.largest_of_terms();
+    const double room = std::pow(options_->tolerance, 2) - std::pow(chain_error, 2);
+    assessor_->verify(findings, std::max(std::sqrt(std::max(room, 0.0)), chain_error / 2));
+  }
+
+  bool switch_to_corrected(Findings& findings) {
+    if (corrections_ == most_corrections || findings.posterior.efficiency() > least_efficiency) {
+      return false;
+    }
+    // A few rough integrals calibrate the predictions that the chains will run on.
+    assessor_->verify(findings, 0.05);
+    ++corrections_;
+    ensemble_.start_round(assessor_->corrected_target());
+    return true;
+  }
+
+  Outcome conclude(const Round& round, Findings findings) {
+    StopReason reason = StopReason::tolerance;
+    if (findings.uncertainty.largest_of_terms() > options_->tolerance) {
+      reason = supervisor_->stop(Phase::verification).stop_requested()
+                   ? StopReason::seconds
+                   : StopReason::verification_budget;
+    }
+    return outcome(round, std::move(findings), reason);
+  }
+
+  Outcome finish(StopReason reason) {
+    const Round round = stopped() ? ensemble_.longest_round() : ensemble_.round();
+    Findings findings = survey(round, true);
+    verify(findings);
+    return outcome(round, std::move(findings), reason);
+  }
+
+  Outcome outcome(const Round& round, Findings findings, StopReason reason) {
+    Diagnostics diagnostics{.chains = options_->chains,
+                            .steps = ensemble_.steps(),
+                            .warmup_steps = round.warmup_steps,
+                            .acceptance_rate = round.counts.front().acceptance_rate(),
+                            .temperatures = round.ladder,
+                            .oversized_models = round.counts.front().oversized};
+    for (std::size_t rung = 0; rung + 1 < round.counts.size(); ++rung) {
+      diagnostics.swap_rates.push_back(round.counts[rung].swap_rate());
+    }
+    return {.findings = std::move(findings),
+            .stop_reason = reason,
+            .diagnostics = std::move(diagnostics),
+            .search_seconds = search_seconds_,
+            .cost = ensemble_.cost()};
+  }
+
+  const SearchOptions* options_;
+  Assessor* assessor_;
+  Supervisor* supervisor_;
+  std::stop_token stop_;
+  Ensemble ensemble_;
+  int corrections_ = 0;
+  // The round that they belong to, by the length of its warm-up.
+  std::int64_t weighed_round_ = -1;
+  std::vector<ScoredModel> weighed_;
+  double search_seconds_ = 0;
+  double seconds_per_step_ = 0;
+  std::optional<double> largest_error_;
+};
+
+}  // namespace
+
+Outcome run_sampler(const Model& start, const SearchOptions& options, Assessor& assessor,
+                    Supervisor& supervisor) {
+  SamplerRun run(start, options, assessor, supervisor);
+  return options.steps ? run.for_steps(*options.steps) : run.to_tolerance();
+}
+
+}  // namespace primejump

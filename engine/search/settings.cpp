@@ -1,0 +1,190 @@
+#include "search/settings.hpp"
+
+#include <cmath>
+#include <cstddef>
+
+#include <fmt/core.h>
+
+#include <primejump/error.hpp>
+#include <primejump/graphs/notation.hpp>
+#include <primejump/samplers/cached_score.hpp>
+#include <primejump/samplers/log_math.hpp>
+
+#include "evidence/conjugate.hpp"
+#include "supervisor.hpp"
+
+namespace primejump {
+namespace {
+
+constexpr std::size_t most_enumerated = 1'000'000;
+// `auto` enumerates up to this many models, if that is also quick. Any space this tiny counts as
+// quick.
+constexpr std::size_t most_chosen = 40'000;
+constexpr std::size_t tiny_space = 128;
+constexpr double quick_cost = 1e6;
+
+template <class Number>
+void check_range(const char* key, Number value, Number least, Number most, const char* usual) {
+  if (value >= least && value <= most) {
+    return;
+  }
+  throw SettingError(
+      key, fmt::format("{} is out of range. Give a number from {} to {}; {} is usual.", value,
+                       least, most, usual));
+}
+
+void check_numbers(const Problem& problem, const SearchOptions& options) {
+  check_resources(options.threads, options.seconds);
+  check_range("search.chains", options.chains, 1, 256, "4");
+  check_range("search.tolerance", options.tolerance, 1e-5, 0.5, "0.003");
+  check_range("output.models", options.listed_models, 1, 1'000'000, "100");
+  if (options.steps) {
+    check_range<std::int64_t>("search.steps", *options.steps, 1, 1'000'000'000'000'000, "1000000");
+  }
+  if (problem.max_order && *problem.max_order < 1) {
+    throw SettingError("search.max_order",
+                       fmt::format("{} would exclude the main effects. Give 1 or more; 2 allows "
+                                   "pairwise interactions only.",
+                                   *problem.max_order));
+  }
+}
+
+std::vector<VariableSet> find_terms(const char* key, const NamedTerms& terms,
+                                    std::span<const std::string> names) {
+  std::vector<VariableSet> sets;
+  for (const auto& term : terms) {
+    try {
+      sets.push_back(find_variables(term, names));
+    } catch (const InputError& error) {
+      throw SettingError(key, error.what());
+    }
+    if (term.size() < 2) {
+      throw SettingError(key, fmt::format("{} is not an interaction, and main effects are in every "
+                                          "model. Name two or more variables in each term.",
+                                          format_term(sets.back(), names)));
+    }
+  }
+  return sets;
+}
+
+const char* name_of(Space space) {
+  if (space == Space::hierarchical) {
+    return "hierarchical";
+  }
+  return space == Space::graphical ? "graphical" : "decomposable";
+}
+
+void refuse(const ModelSpace& space, const Connectivity& connectivity,
+            std::span<const std::string> names) {
+  const std::string variables = format_term(connectivity.variables, names);
+  if (connectivity.verdict != Connectivity::Verdict::empty) {
+    throw SettingError(
+        "search.require",
+        fmt::format(
+            "the required edges among {} leave a cycle without a chord, and under "
+            "search.forbid and search.max_order the sampler {} move between the ways of "
+            "adding chords. Require the chords that you want, loosen those settings, or set "
+            "search.space: graphical.",
+            variables,
+            connectivity.verdict == Connectivity::Verdict::unknown ? "may not be able to"
+                                                                   : "cannot"));
+  }
+  throw SettingError(
+      "search.require",
+      fmt::format("in the {} space the required terms force {} {}, which search.forbid or "
+                  "search.max_order rules out, so no model is left. Loosen one of them.",
+                  name_of(space.kind()),
+                  space.required().contains(connectivity.variables) ? "the term" : "chords among",
+                  variables));
+}
+
+Model find_start(const ModelSpace& space, Model smallest, const Score& score,
+                 const std::string& text) {
+  const bool is_given = text != "dispersed" && text != "empty";
+  Model start = std::move(smallest);
+  if (is_given) {
+    try {
+      start = parse_model(text, score.variable_names());
+    } catch (const InputError& error) {
+      throw SettingError("search.start",
+                         fmt::format("{} It can be dispersed, empty or a model.", error.what()));
+    }
+    if (!space.contains(start)) {
+      throw SettingError(
+          "search.start",
+          fmt::format("'{}' is not a {} model that meets search.require, search.forbid "
+                      "and search.max_order. Give one that is, or dispersed.",
+                      text, name_of(space.kind())));
+    }
+  }
+  for (const Component& component : decompose(start).components) {
+    if (score.log_evidence(component) == log_zero) {
+      throw SettingError(
+          is_given ? "search.start" : "search.require",
+          fmt::format("the component on {} is too large to score. {} Give fewer terms.",
+                      format_term(component.variables, score.variable_names()),
+                      describe_size_limit()));
+    }
+  }
+  return start;
+}
+
+bool is_quick_to_score(std::span<const Model> models, const Score& score) {
+  constexpr std::size_t sampled = 64;
+  double cost = 0;
+  for (std::size_t sample = 0; sample < sampled && models.size() > tiny_space; ++sample) {
+    for (const Component& component :
+         decompose(models[mix_bits(sample) % models.size()]).components) {
+      cost += component.is_saturated() ? 0 : score.cost(component);
+    }
+  }
+  return cost / sampled * static_cast<double>(models.size()) <= quick_cost;
+}
+
+}  // namespace
+
+Plan make_plan(const Problem& problem, const SearchOptions& options) {
+  if (!problem.score || problem.score->variable_names().empty()) {
+    throw SettingError("score",
+                       "the problem has no score on any variable. Set Problem::score, for "
+                       "instance to conjugate_score(table).");
+  }
+  check_numbers(problem, options);
+  const auto& names = problem.score->variable_names();
+  Plan plan{.space = ModelSpace(problem.space, static_cast<int>(names.size()),
+                                {.required = find_terms("search.require", problem.require, names),
+                                 .forbidden = find_terms("search.forbid", problem.forbid, names),
+                                 .max_order = problem.max_order})};
+  const Connectivity connectivity = check_connectivity(plan.space);
+  const bool connected = connectivity.verdict == Connectivity::Verdict::connected;
+  if (connectivity.verdict == Connectivity::Verdict::empty) {
+    refuse(plan.space, connectivity, names);
+  }
+  if (options.sampler == Sampler::enumerate) {
+    plan.models = enumerate_models(plan.space, most_enumerated);
+    if (!plan.models) {
+      throw SettingError(
+          "search.sampler",
+          fmt::format("the {} space on these {} variables is too large to enumerate; "
+                      "the limit is {} models. Use auto or collapsed.",
+                      name_of(problem.space), names.size(), most_enumerated));
+    }
+  } else if (options.sampler == Sampler::automatic && !(options.steps && connected)) {
+    plan.models = enumerate_models(plan.space, most_chosen);
+    if (plan.models && connected && !is_quick_to_score(*plan.models, *problem.score)) {
+      plan.models.reset();
+    }
+  }
+  if (!connected && (!plan.models || plan.models->empty())) {
+    refuse(plan.space, connectivity, names);
+  }
+  plan.start = find_start(plan.space, connected ? connectivity.model : plan.models->front(),
+                          *problem.score, options.start);
+  return plan;
+}
+
+void check(const Problem& problem, const SearchOptions& options) {
+  static_cast<void>(make_plan(problem, options));
+}
+
+}  // namespace primejump

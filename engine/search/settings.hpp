@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <primejump/samplers/model_space.hpp>
+#include <primejump/search/search.hpp>
+
+namespace primejump {
+
+/// A problem and its options, checked and turned from names into sets.
+struct Plan {
+  ModelSpace space;
+  /// Every model, if they are to be enumerated.
+  std::optional<std::vector<Model>> models{};
+  /// Otherwise where the chains start, before any dispersal.
+  Model start{};
+};
+
+/// Throws SettingError.
+[[nodiscard]] Plan make_plan(const Problem& problem, const SearchOptions& options);
+
+}  // namespace primejump

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "search/posterior.hpp"
+
+namespace primejump {
+
+struct VerificationGoal {
+  /// The standard error that the integrals may add to any probability.
+  double standard_error = 0;
+  /// The most work to spend on that, in the units of Score::cost.
+  double budget = 0;
+  std::stop_token stop{};
+};
+
+/// The probability of the models that rest on a prediction.
+[[nodiscard]] double unverified_probability(const Posterior& posterior, const Verifier& verifier);
+
+/// Refines the integrals that move the answer most until the goal is met. With a smaller budget it
+/// also verifies the leading models and nearly all the mass. `reweight` updates the posterior.
+void verify(const Posterior& posterior, Verifier& verifier, const VerificationGoal& goal,
+            const std::function<void()>& reweight);
+
+}  // namespace primejump
