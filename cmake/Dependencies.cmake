@@ -6,4 +6,3 @@ endforeach()
 
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 find_package(nauty REQUIRED MODULE)
-add_library(PkgConfig::nauty ALIAS nauty::nauty)

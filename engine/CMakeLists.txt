@@ -1,4 +1,4 @@
-primejump_add_layer(engine version.cpp)
+primejump_add_layer(engine supervisor.cpp text.cpp version.cpp)
 target_compile_definitions(primejump_engine PRIVATE PRIMEJUMP_VERSION="${PROJECT_VERSION}")
 target_include_directories(primejump_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(primejump_engine PUBLIC primejump::samplers

@@ -16,3 +16,10 @@ endfunction()
 foreach(part graphs samplers engine/table engine/evidence engine/search engine/io engine/cli)
   add_subdirectory(${part})
 endforeach()
+
+add_test(NAME consumer
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+                 -DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer -DGENERATOR=${CMAKE_GENERATOR}
+                 -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS_SANITIZE}"
+                 -DDATA=${PROJECT_SOURCE_DIR}/configs/data/czech.csv
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.cmake)

@@ -1,0 +1,5 @@
+add_executable(primejump_cli main.cpp commands.cpp interrupt.cpp progress_display.cpp)
+set_target_properties(primejump_cli PROPERTIES OUTPUT_NAME primejump)
+primejump_configure(primejump_cli)
+target_include_directories(primejump_cli PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_link_libraries(primejump_cli PRIVATE primejump::engine CLI11::CLI11 fmt::fmt)

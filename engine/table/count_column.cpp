@@ -151,13 +151,13 @@ bool could_be_counts(const Sheet& sheet, const Grid& grid, const SheetColumn& co
 [[noreturn]] void refuse_ambiguous(const Sheet& sheet, const SheetColumn& column) {
   ShortList values;
   for (const SheetValue& value : column.values) {
-    values.add(excerpt(value.text));
+    values.add(in_quotes(value.text));
   }
   stop(sheet.file, sheet.layout.header_line,
        fmt::format("column {0} ({1}) may hold the number of cases in each row. If it does, set "
                    "data.count: {0}. If each row is one case, set data.count: '' or list the "
                    "column in data.variables.",
-                   excerpt(column.name), values.text()));
+                   in_quotes(column.name), values.text()));
 }
 
 SheetColumns columns_named_as_counts(const Sheet& sheet, const ReadOptions& options, Notes& notes) {
@@ -168,7 +168,7 @@ SheetColumns columns_named_as_counts(const Sheet& sheet, const ReadOptions& opti
     }
     if (is_plainly_variable(sheet, column)) {
       notes.push_back(fmt::format("Column {} was not taken for counts; data.count can name it.",
-                                  excerpt(column.name)));
+                                  in_quotes(column.name)));
     } else {
       named.push_back(&column);
     }
@@ -187,7 +187,7 @@ const SheetColumn* find_count_column(const Sheet& sheet, const ReadOptions& opti
     stop(sheet.file, sheet.layout.header_line,
          fmt::format("both {} and {} could hold the counts. Name one in data.count, and list the "
                      "columns to analyse in data.variables.",
-                     excerpt(named[0]->name), excerpt(named[1]->name)));
+                     in_quotes(named[0]->name), in_quotes(named[1]->name)));
   }
   const Grid grid(sheet);
   if (!named.empty()) {

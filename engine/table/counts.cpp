@@ -38,7 +38,7 @@ Numbers parse_consistently(const Sheet& sheet, const SheetColumn& column) {
     stop(sheet.file, value.first_line,
          fmt::format("the count {} could have a decimal mark or a thousands separator. Save "
                      "column {} as plain whole numbers.",
-                     excerpt(value.text), excerpt(column.name)));
+                     in_quotes(value.text), in_quotes(column.name)));
   }
   return with_point;
 }
@@ -61,14 +61,14 @@ std::vector<double> parse_counts(const Sheet& sheet, const SheetColumn& column) 
     has_fractions = has_fractions || fractional;
     const SheetValue& value = column.at(row);
     (value.missing ? absent : invalid)
-        .add(fmt::format("line {} ({})", sheet.lines[row], excerpt(value.text)));
+        .add(fmt::format("line {} ({})", sheet.lines[row], in_quotes(value.text)));
   }
   if (!invalid.empty()) {
     stop(sheet.file,
          fmt::format("column {} has bad counts at {}. Counts are whole numbers, 0 or more; {}. If "
                      "each row is one case, set data.count: '' and list the columns to analyse in "
                      "data.variables.",
-                     excerpt(column.name), invalid.text(),
+                     in_quotes(column.name), invalid.text(),
                      has_fractions ? "design weights are not counts" : "correct them in the file"));
   }
   if (!absent.empty()) {
@@ -76,7 +76,7 @@ std::vector<double> parse_counts(const Sheet& sheet, const SheetColumn& column) 
          fmt::format("column {} has no count at {}. Write 0 if such cases could have been seen "
                      "but were not. Impossible and unobserved cells are not supported yet, and "
                      "a row that is deleted counts as 0.",
-                     excerpt(column.name), absent.text()));
+                     in_quotes(column.name), absent.text()));
   }
   return counts;
 }

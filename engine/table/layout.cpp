@@ -25,7 +25,7 @@ struct Line {
   /// 0 if the line could not be split.
   std::size_t width = 0;
   std::size_t filled = 0;
-  Field first{};
+  RecordField first{};
   bool ends_empty = false;
   bool before_gap = false;
 };

@@ -55,7 +55,7 @@ void check_no_near_duplicates(const Sheet& sheet, const SheetColumn& column) {
       stop(sheet.file, value.first_line,
            fmt::format("column {} has {} here and {} on line {}. List its levels in data.levels: "
                        "one spelling to merge the two, or both to keep them apart.",
-                       excerpt(column.name), excerpt(value.text), excerpt(first.text),
+                       in_quotes(column.name), in_quotes(value.text), in_quotes(first.text),
                        first.first_line));
     }
   }
@@ -81,7 +81,7 @@ Coding code_found_levels(const Sheet& sheet, const SheetColumn& column) {
       stop(sheet.file, value.first_line,
            fmt::format("column {} has more than the limit of {} levels. Group its values, or "
                        "leave it out of data.variables.",
-                       excerpt(column.name), Table::max_levels));
+                       in_quotes(column.name), Table::max_levels));
     }
   }
   Coding coding{.column = &column};
@@ -111,7 +111,7 @@ Coding code_declared_levels(const Sheet& sheet, const SheetColumn& column,
       throw SettingError(setting, "a level is empty, but an empty field is always missing.");
     }
     if (!by_text.emplace(text, index).second) {
-      throw SettingError(setting, fmt::format("{} is listed twice.", excerpt(level)));
+      throw SettingError(setting, fmt::format("{} is listed twice.", in_quotes(level)));
     }
     by_loose_key.emplace(loose_key(text, parse_number(text)), index);
   }
@@ -124,7 +124,7 @@ Coding code_declared_levels(const Sheet& sheet, const SheetColumn& column,
       stop(sheet.file, value.first_line,
            fmt::format("{} is not among the levels of {}. Add it to data.levels or to "
                        "data.missing_codes, or correct it. {}",
-                       excerpt(value.text), excerpt(column.name), suggestion(value.text, levels)));
+                       in_quotes(value.text), in_quotes(column.name), suggestion(value.text, levels)));
     }
     return by_loose_key.find(key)->second;
   };
@@ -141,12 +141,12 @@ void note_respellings(const Coding& coding, Notes& notes) {
     const Table::Level level = coding.level_of_value[code];
     const std::string& text = coding.column->values[code].text;
     if (level != Coding::missing && text != coding.levels[level]) {
-      respelled.add(fmt::format("{} as {}", excerpt(text), excerpt(coding.levels[level])));
+      respelled.add(fmt::format("{} as {}", in_quotes(text), in_quotes(coding.levels[level])));
     }
   }
   if (!respelled.empty()) {
     notes.push_back(
-        fmt::format("In column {}, read {}.", excerpt(coding.column->name), respelled.text()));
+        fmt::format("In column {}, read {}.", in_quotes(coding.column->name), respelled.text()));
   }
 }
 

@@ -5,18 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "text.hpp"
+
 namespace primejump {
 
 /// Throws an InputError that says "<file>: <problem>".
 [[noreturn]] void stop(const std::string& file, const std::string& problem);
 /// Throws an InputError that says "<file>, line <line>: <problem>".
 [[noreturn]] void stop(const std::string& file, std::size_t line, const std::string& problem);
-
-/// The user's text in quotes, on one line, and cut short if it is long.
-[[nodiscard]] std::string excerpt(std::string_view text);
-
-/// "1 row" or "2 rows".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 /// Gathers any number of items, to be written as "a, b and c" or "a, b, ... and 7 more".
 class ShortList {

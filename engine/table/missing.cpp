@@ -106,7 +106,7 @@ void check_undeclared_codes(const Sheet& sheet, const SheetColumn& column, Notes
            fmt::format("{} in column {} ({}) looks like a code for a missing value. If it is, add "
                        "it to data.missing_codes and set data.missing: drop; if it is a level, "
                        "list the column's levels in data.levels.",
-                       excerpt(value.text), excerpt(column.name), counted(value.rows, "row")));
+                       in_quotes(value.text), in_quotes(column.name), counted(value.rows, "row")));
     }
     // These two are levels too often to stop a run.
     const bool lone_nine = value.number == 9.0 && numbers.upper_bound(6) == --numbers.end();
@@ -114,7 +114,7 @@ void check_undeclared_codes(const Sheet& sheet, const SheetColumn& column, Notes
       notes.push_back(fmt::format(
           "{} in column {} was read as a level. If it marks a missing value, list it for that "
           "column in data.missing_codes.",
-          excerpt(value.text), excerpt(column.name)));
+          in_quotes(value.text), in_quotes(column.name)));
     }
   }
 }

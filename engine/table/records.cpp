@@ -21,7 +21,7 @@ constexpr std::size_t max_fields = Table::max_variables + 10;
 // Advances `position` to the end of the line, or fails. `gap` separates fields, `ender` is the
 // character that starts it, and `padding` is the blank that may surround a field.
 bool split(const char*& position, const char* end, const auto& gap, const auto& ender,
-           const auto& padding, std::vector<Field>& fields) {
+           const auto& padding, std::vector<RecordField>& fields) {
   const auto keep = [&](auto& context) {
     const auto& range = x3::_attr(context);
     const std::string_view written(range.begin(), range.end());
@@ -34,7 +34,7 @@ bool split(const char*& position, const char* end, const auto& gap, const auto& 
   return x3::parse(position, end, field % gap >> *padding >> &(x3::eol | x3::eoi));
 }
 
-bool split(const char*& position, const char* end, char separator, std::vector<Field>& fields) {
+bool split(const char*& position, const char* end, char separator, std::vector<RecordField>& fields) {
   const auto blank = x3::lit(' ') | '\t';
   if (separator == ' ') {
     return split(position, end, +blank >> !(x3::eol | x3::eoi), blank, blank, fields);
@@ -52,12 +52,12 @@ std::string find_fault(const Record& record, bool parsed) {
     return fmt::format(
         "the quotes in {} do not pair up. Close each quoted field, double any quote inside it, "
         "and check data.separator.",
-        excerpt(record.written));
+        in_quotes(record.written));
   }
-  for (const Field& field : record.fields) {
+  for (const RecordField& field : record.fields) {
     if (field.written.size() > max_field_bytes) {
       return fmt::format("the field {} is longer than the limit of {} bytes. Shorten it.",
-                         excerpt(field.written), max_field_bytes);
+                         in_quotes(field.written), max_field_bytes);
     }
   }
   return {};
@@ -75,7 +75,7 @@ std::size_t count_line_ends(std::string_view text) {
   return ends;
 }
 
-std::string Field::text() const {
+std::string RecordField::text() const {
   if (!is_quoted()) {
     return tidy(written);
   }
@@ -87,7 +87,7 @@ std::string Field::text() const {
 }
 
 std::size_t Record::filled() const {
-  return fields.size() - std::ranges::count_if(fields, &Field::is_empty);
+  return fields.size() - std::ranges::count_if(fields, &RecordField::is_empty);
 }
 
 std::size_t Record::used_width() const {

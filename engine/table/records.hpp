@@ -13,7 +13,7 @@ inline constexpr std::size_t max_field_bytes = 100'000;
 [[nodiscard]] std::size_t count_line_ends(std::string_view text);
 
 /// A field as it is written, with its quotes but without the blanks around it.
-struct Field {
+struct RecordField {
   std::string_view written;
 
   [[nodiscard]] bool is_quoted() const { return written.starts_with('"'); }
@@ -24,7 +24,7 @@ struct Field {
 
 /// One line of fields, or several where a quoted field holds a line break.
 struct Record {
-  std::vector<Field> fields;
+  std::vector<RecordField> fields;
   std::string_view written;
   std::size_t line = 0;
   /// Why the fields are incomplete, with the remedy; empty when they are not.

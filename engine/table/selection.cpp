@@ -18,7 +18,7 @@ namespace {
   stop(sheet.file, sheet.layout.header_line,
        fmt::format("more than one column is called {}. Rename them, or leave them out of "
                    "data.variables.",
-                   excerpt(name)));
+                   in_quotes(name)));
 }
 
 bool is_listed(const std::string& name, const ReadOptions& options) {
@@ -32,7 +32,7 @@ void check_variable_list(const Sheet& sheet, const std::vector<std::string>& nam
   std::set<const SheetColumn*> seen;
   for (const std::string& name : names) {
     if (!seen.insert(&find_column(sheet, name, "data.variables")).second) {
-      throw SettingError("data.variables", fmt::format("{} is listed twice.", excerpt(name)));
+      throw SettingError("data.variables", fmt::format("{} is listed twice.", in_quotes(name)));
     }
   }
 }
@@ -46,7 +46,7 @@ SheetColumns listed_columns(const Sheet& sheet, const SheetColumn* count,
   ShortList unused;
   for (const SheetColumn& column : sheet.columns) {
     if (&column != count && std::ranges::count(columns, &column) == 0) {
-      unused.add(excerpt(column.name));
+      unused.add(in_quotes(column.name));
     }
   }
   if (!unused.empty()) {
@@ -68,12 +68,12 @@ SheetColumns remaining_columns(const Sheet& sheet, const SheetColumn* count, Not
     if (column.named || Profile(column).distinct == 0) {
       columns.push_back(&column);
     } else if (column.identifies_rows() && (columns.empty() || Profile(column).numbers_rows())) {
-      notes.push_back(fmt::format("Set aside as row names: {}.", excerpt(column.name)));
+      notes.push_back(fmt::format("Set aside as row names: {}.", in_quotes(column.name)));
     } else {
       stop(sheet.file, sheet.layout.header_line,
            fmt::format("{0} has values, such as {1}, but no name. Name it in the file, or choose "
                        "the columns in data.variables, where it is called '{0}'.",
-                       column.name, excerpt(column.values.back().text)));
+                       column.name, in_quotes(column.values.back().text)));
     }
   }
   return columns;
@@ -98,8 +98,8 @@ void check_categorical(const Sheet& sheet, const SheetColumns& columns, bool row
     const Profile profile(*column);
     if ((profile.looks_measured() || looks_like_labels(*column, profile, rows_are_cells)) &&
         !is_declared_variable(*column, options)) {
-      suspects.add(fmt::format("{} ({} values, such as {})", excerpt(column->name),
-                               profile.distinct, excerpt(column->at(0).text)));
+      suspects.add(fmt::format("{} ({} values, such as {})", in_quotes(column->name),
+                               profile.distinct, in_quotes(column->at(0).text)));
       could_be_counts = could_be_counts || profile.is_whole_and_not_negative();
     }
   }
@@ -122,7 +122,7 @@ const SheetColumn& find_column(const Sheet& sheet, const std::string& name,
   if (found == sheet.columns.end()) {
     std::vector<std::string> names(sheet.columns.size());
     std::ranges::transform(sheet.columns, names.begin(), &SheetColumn::name);
-    throw SettingError(key, fmt::format("{} has no column {}. {}", sheet.file, excerpt(name),
+    throw SettingError(key, fmt::format("{} has no column {}. {}", sheet.file, in_quotes(name),
                                         suggestion(name, names)));
   }
   if (std::ranges::count(sheet.columns, name, &SheetColumn::name) > 1) {
@@ -150,7 +150,7 @@ void check_options(const Sheet& sheet, const ReadOptions& options) {
     throw SettingError("data.count",
                        fmt::format("{} cannot be both the count and a variable. Take it out of "
                                    "data.variables and data.levels.",
-                                   excerpt(*options.count)));
+                                   in_quotes(*options.count)));
   }
 }
 

@@ -52,7 +52,7 @@ void check_header_present(const Sheet& sheet, const ReadOptions& options) {
     const bool is_number =
         parse_number(column.name) && column.name != options.count && Profile(column).is_numeric();
     if (is_number || holds_own_name(column)) {
-      like_data.add(excerpt(column.name));
+      like_data.add(in_quotes(column.name));
     }
     has_number = has_number || is_number;
     named += column.named ? 1 : 0;
@@ -76,7 +76,7 @@ void check_not_cross_tabulated(const Sheet& sheet) {
     if (labels.empty() || (counts.empty() && !profile.is_numeric())) {
       labels.push_back(&column);
     } else if (profile.is_whole_and_not_negative()) {
-      counts.add(excerpt(column.name));
+      counts.add(in_quotes(column.name));
       distinct_counts += profile.distinct;
       highest = std::max(highest, profile.highest);
     } else if (profile.distinct > 0) {
@@ -111,7 +111,7 @@ void check_rows_are_data(const Sheet& sheet, const SheetColumns& variables,
     stop(sheet.file, sheet.lines[row],
          fmt::format("the row with {} in column {} {}. Delete it; if it is data, list that "
                      "column's levels in data.levels.",
-                     excerpt(first.at(row).text), excerpt(first.name), problem));
+                     in_quotes(first.at(row).text), in_quotes(first.name), problem));
   };
   if (const auto row = repeated_header_row(sheet, variables); row < sheet.row_count()) {
     refuse(row, "repeats the header");

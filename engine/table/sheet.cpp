@@ -27,7 +27,7 @@ struct FieldHash {
   }
 };
 
-SheetValue interpret(Field field, std::size_t line) {
+SheetValue interpret(RecordField field, std::size_t line) {
   std::string text = field.text();
   const auto number = parse_number(text);
   return {.text = std::move(text),
@@ -87,7 +87,7 @@ class SheetBuilder {
 
  private:
   void set_aside(const Record& record) {
-    remarks_.add(fmt::format("{} ({})", record.line, excerpt(record.written)));
+    remarks_.add(fmt::format("{} ({})", record.line, in_quotes(record.written)));
   }
 
   // Text below an empty row is a footnote, unless more rows follow it.
@@ -99,11 +99,11 @@ class SheetBuilder {
 
   void add_header(Record header) {
     if (sheet_.layout.header_skips_row_names) {
-      header.fields.insert(header.fields.begin(), Field{});
+      header.fields.insert(header.fields.begin(), RecordField{});
     }
     named_width_ = header.used_width();
     spellings_.resize(header.fields.size());
-    for (const Field& field : header.fields) {
+    for (const RecordField& field : header.fields) {
       SheetColumn& column = sheet_.columns.emplace_back();
       column.name = field.text();
       // pandas writes this name for an index that it has read back from a file.
@@ -119,7 +119,7 @@ class SheetBuilder {
       refuse_ragged(record);
     }
     for (std::size_t index = 0; index < sheet_.columns.size(); ++index) {
-      const Field field = index < record.fields.size() ? record.fields[index] : Field{};
+      const RecordField field = index < record.fields.size() ? record.fields[index] : RecordField{};
       SheetColumn& column = sheet_.columns[index];
       const std::uint32_t code = spellings_[index].number(field.written);
       if (code == column.values.size()) {
@@ -138,7 +138,7 @@ class SheetBuilder {
         fmt::format("read as {}, {} has {}, but the header on line {} has {}. Give every row one "
                     "field per column, quote fields that hold the separator, and delete lines "
                     "that are not data; or set data.separator.{}",
-                    describe_separator(separator), excerpt(record.written),
+                    describe_separator(separator), in_quotes(record.written),
                     counted(record.fields.size(), "field"), sheet_.layout.header_line, named_width_,
                     separator == ' ' ? " Export an R table or ftable with "
                                        "write.csv(as.data.frame(x), \"table.csv\")."

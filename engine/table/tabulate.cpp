@@ -22,7 +22,7 @@ std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Cod
   ShortList columns;
   for (const Coding& coding : codings) {
     if (has_missing_values(coding)) {
-      columns.add(excerpt(coding.column->name));
+      columns.add(in_quotes(coding.column->name));
       for (std::size_t row = 0; row < gap_in_row.size(); ++row) {
         gap_in_row[row] = coding.at(row) == Coding::missing ? coding.column : gap_in_row[row];
       }
@@ -35,7 +35,7 @@ std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Cod
     if (gap_in_row[row] == nullptr) {
       rows.push_back(row);
     } else {
-      lines.add(fmt::format("{} ({})", sheet.lines[row], excerpt(gap_in_row[row]->at(row).text)));
+      lines.add(fmt::format("{} ({})", sheet.lines[row], in_quotes(gap_in_row[row]->at(row).text)));
       lost_cases += counts[row];
     }
   }
@@ -73,12 +73,12 @@ void remove_absent_levels(Variable& variable, std::vector<Table::Level>& column,
     if (present[level]) {
       kept.push_back(variable.levels[level]);
     } else {
-      absent.add(excerpt(variable.levels[level]));
+      absent.add(in_quotes(variable.levels[level]));
     }
   }
   if (!absent.empty()) {
     notes.push_back(fmt::format("Set aside as seen only in dropped rows: {} of {}.",
-                                absent.text("level"), excerpt(variable.name)));
+                                absent.text("level"), in_quotes(variable.name)));
     variable.levels = std::move(kept);
     for (Table::Level& level : column) {
       level = new_index[level];
@@ -97,7 +97,7 @@ Table tabulate(const Sheet& sheet, std::vector<Coding> codings, std::span<const 
     const bool unused =
         coding.levels.empty() || (coding.levels.size() == 1 && missing == Missing::drop);
     if (unused) {
-      constant.add(excerpt(coding.column->name));
+      constant.add(in_quotes(coding.column->name));
     }
     return unused;
   });
@@ -115,7 +115,7 @@ Table tabulate(const Sheet& sheet, std::vector<Coding> codings, std::span<const 
       remove_absent_levels(variable, column, reading.notes);
     }
     if (variable.levels.size() < 2) {
-      constant.add(excerpt(variable.name));
+      constant.add(in_quotes(variable.name));
     } else {
       variables.push_back(std::move(variable));
       columns.push_back(std::move(column));

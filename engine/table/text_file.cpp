@@ -50,7 +50,7 @@ Decoded decode(std::string bytes, const std::string& encoding) {
     throw SettingError("data.encoding",
                        fmt::format("{} is not a known encoding. Common ones are UTF-8, "
                                    "windows-1252 and UTF-16.",
-                                   excerpt(encoding)));
+                                   in_quotes(encoding)));
   }
   const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(opened,
                                                                                     iconv_close);
@@ -147,7 +147,7 @@ TextFile read_text_file(const std::filesystem::path& path, const std::string& en
         fmt::format("the bytes {} are not {} text. Save the file as CSV UTF-8, or set "
                     "data.encoding: usually windows-1252 for Excel's plain CSV, and UTF-16 for "
                     "its Unicode Text.",
-                    before.empty() ? "that start the line" : "after " + excerpt(before), encoding));
+                    before.empty() ? "that start the line" : "after " + in_quotes(before), encoding));
   }
   if (constexpr std::string_view mark = "\ufeff"; decoded.text.starts_with(mark)) {
     decoded.text.erase(0, mark.size());

@@ -90,7 +90,7 @@ void check_no_totals(const Sheet& sheet, const SheetColumns& variables, const Sh
            fmt::format("{} in column {} ({}) looks like a total, which would count cases twice. "
                        "Delete such rows; if it is a level, list the column's levels in "
                        "data.levels.",
-                       excerpt(total->text), excerpt(column.name), counted(total->rows, "row")));
+                       in_quotes(total->text), in_quotes(column.name), counted(total->rows, "row")));
     }
   }
 }

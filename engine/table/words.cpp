@@ -79,13 +79,6 @@ std::string tidy(std::string_view text) {
   return result;
 }
 
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  });
-  return text;
-}
-
 std::u32string skeleton(std::string_view text) {
   std::u32string letters;
   for (const char each : text) {

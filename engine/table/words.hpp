@@ -10,9 +10,6 @@ namespace primejump {
 /// Line breaks and no-break spaces are blanks too.
 [[nodiscard]] std::string tidy(std::string_view text);
 
-/// Lowers the letters of ASCII.
-[[nodiscard]] std::string lower_case(std::string text);
-
 /// Equal for UTF-8 texts that differ only in letter case (Latin or Cyrillic), accents, character
 /// width, spaces or a final full stop. It is for comparing, not for showing.
 [[nodiscard]] std::u32string skeleton(std::string_view text);

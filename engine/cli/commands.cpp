@@ -1,0 +1,125 @@
+#include "cli/commands.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <iostream>
+#include <sstream>
+#include <system_error>
+
+#include <primejump/io/analysis.hpp>
+#include <primejump/io/output_directory.hpp>
+#include <primejump/io/report.hpp>
+
+#include "cli/interrupt.hpp"
+#include "cli/progress_display.hpp"
+
+namespace primejump::cli {
+namespace {
+
+Analysis load(const Arguments& arguments) {
+  Config config = load_config(arguments.input, arguments.overrides);
+  config.search.threads = arguments.threads;
+  if (!arguments.out.empty()) {
+    config.output_directory = arguments.out;
+    config.origins.erase("output.directory");
+  }
+  return Analysis(std::move(config));
+}
+
+void say_what_was_read(const Table& table, const Arguments& arguments) {
+  if (!arguments.quiet) {
+    std::cerr << describe_briefly(table);
+  }
+  for (const std::string& note : table.reading().notes) {
+    tell("note", note);
+  }
+  if (!arguments.quiet) {
+    std::cerr << '\n';
+  }
+}
+
+// Whether the text was written, or its reader has had enough.
+bool print(const std::string& text) {
+  if (std::cout << text << std::flush || errno == EPIPE) {
+    return true;
+  }
+  tell("error", "cannot write to standard output: " + std::generic_category().message(errno));
+  return false;
+}
+
+ExitStatus status_after(bool printed, bool interrupted) {
+  if (interrupted) {
+    return ExitStatus::interrupted;
+  }
+  return printed ? ExitStatus::success : ExitStatus::failure;
+}
+
+Result search(const Analysis& analysis, const Arguments& arguments, std::stop_token stop) {
+  ProgressDisplay display(std::cerr, terminal_width(STDERR_FILENO));
+  Observer observer{.stop = std::move(stop)};
+  if (!arguments.quiet) {
+    observer.on_progress = [&display](const Progress& progress) { display.show(progress); };
+  }
+  return analysis.search(observer);
+}
+
+}  // namespace
+
+ExitStatus run(const Arguments& arguments) {
+  Interrupt interrupt;
+  if (arguments.resume) {
+    throw InputError("--resume is not supported in this version. Leave it out to start afresh.");
+  }
+  const Analysis analysis = load(arguments);
+  analysis.check();
+  const OutputDirectory output(analysis.config(), analysis.table(),
+                               arguments.overwrite ? OutputDirectory::Overwrite::any_analysis
+                                                   : OutputDirectory::Overwrite::same_analysis);
+  const std::stop_token stop = interrupt.listen();
+  say_what_was_read(analysis.table(), arguments);
+
+  const Result result = search(analysis, arguments, stop);
+  // The summary comes first, so that a full disk does not cost the answer too.
+  const bool printed = print(result.summary());
+  for (const std::string& warning : result.warnings) {
+    tell("warning", warning);
+  }
+
+  const OutputDirectory::Saved saved = output.save(result);
+  const std::string place = "Results are in " + saved.directory.string();
+  if (!saved.reason.empty()) {
+    tell("warning", saved.reason + " " + place);
+  } else if (!arguments.quiet) {
+    std::cerr << '\n' << printable(place) << '\n';
+  }
+  return status_after(printed, result.stop_reason == StopReason::interrupted);
+}
+
+ExitStatus inspect(const Arguments& arguments) {
+  const Interrupt interrupt;
+  const Analysis analysis = load(arguments);
+  const Table& table = analysis.table();
+  return status_after(print(arguments.json ? to_json(table) : describe(table)), false);
+}
+
+ExitStatus score(const Arguments& arguments) {
+  Interrupt interrupt;
+  const Analysis analysis = load(arguments);
+  const Table& table = analysis.table();
+  say_what_was_read(table, arguments);
+  const Comparison comparison = analysis.score(arguments.models, interrupt.listen());
+  const bool printed =
+      print(arguments.json ? to_json(table, comparison) : describe(table, comparison));
+  return status_after(printed, comparison.interrupted);
+}
+
+void tell(std::string_view kind, const std::string& message) {
+  std::cerr << kind << ": ";
+  std::istringstream lines(message);
+  for (std::string line; std::getline(lines, line);) {
+    std::cerr << printable(line) << '\n';
+  }
+}
+
+}  // namespace primejump::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <stop_token>
+#include <string>
+
+#include <primejump/io/config.hpp>
+
+namespace primejump {
+
+/// A table and the settings to analyse it with: what a front end calls. Errors in settings are
+/// thrown as InputError, and say where the setting was given.
+class Analysis {
+ public:
+  /// Reads the config's data file.
+  explicit Analysis(Config config);
+
+  [[nodiscard]] const Config& config() const { return config_; }
+  [[nodiscard]] const Table& table() const { return table_; }
+
+  /// Throws what search() would throw about the settings, without searching.
+  void check() const;
+  [[nodiscard]] Result search(const Observer& observer = {}) const;
+  /// The evidence of models written in either notation.
+  [[nodiscard]] Comparison score(std::span<const std::string> models,
+                                 std::stop_token stop = {}) const;
+
+ private:
+  [[nodiscard]] Problem problem() const;
+
+  Config config_;
+  Table table_;
+};
+
+}  // namespace primejump

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+
+#include <primejump/error.hpp>
+#include <primejump/evidence/conjugate_score.hpp>
+#include <primejump/search/search.hpp>
+#include <primejump/table/read_table.hpp>
+
+namespace primejump {
+
+/// The settings of one analysis, shared by every front end.
+struct Config {
+  std::filesystem::path data_file{};
+  ReadOptions data{};
+  ConjugateOptions conjugate{};
+  /// Without its score, which needs the table.
+  Problem problem{};
+  SearchOptions search{};
+  std::filesystem::path output_directory = "results";
+
+  /// Where each dotted key was given: "survey.yaml:12:" or "--set".
+  std::map<std::string, std::string> origins{};
+
+  /// The same error, led by the place where its setting was given.
+  [[nodiscard]] InputError locate(const SettingError& error) const;
+};
+
+/// `input` is a config if its name ends in .yaml or .yml, and otherwise a data file, which gets
+/// every default. Each override is KEY=VALUE: a dotted key and a YAML value. Throws InputError.
+/// Ranges are left to the engine.
+[[nodiscard]] Config load_config(const std::filesystem::path& input,
+                                 std::span<const std::string> overrides = {});
+
+/// Every setting, as YAML that load_config reads back. Paths are written as they are held.
+/// Throws SettingError for a model prior that is a function.
+[[nodiscard]] std::string to_yaml(const Config& config);
+
+}  // namespace primejump

@@ -1,0 +1,68 @@
+#include <primejump/io/analysis.hpp>
+
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <primejump/graphs/notation.hpp>
+
+namespace primejump {
+namespace {
+
+template <class Action>
+auto locating_errors(const Config& config, const Action& action) {
+  try {
+    return action();
+  } catch (const SettingError& error) {
+    throw config.locate(error);
+  }
+}
+
+Table read_data(const Config& config) {
+  std::error_code error;
+  if (config.origins.contains("data.file") && !std::filesystem::exists(config.data_file, error) &&
+      !error) {
+    throw SettingError("data.file",
+                       fmt::format("there is no file '{}'. A path in a config starts at the "
+                                   "config's folder, and one in --set at the working directory.",
+                                   config.data_file.string()));
+  }
+  return read_table(config.data_file, config.data);
+}
+
+}  // namespace
+
+Analysis::Analysis(Config config)
+    : config_(std::move(config)),
+      table_(locating_errors(config_, [this] { return read_data(config_); })) {}
+
+Problem Analysis::problem() const {
+  Problem problem = config_.problem;
+  problem.score = conjugate_score(table_, config_.conjugate);
+  return problem;
+}
+
+void Analysis::check() const {
+  locating_errors(config_, [this] { primejump::check(problem(), config_.search); });
+}
+
+Result Analysis::search(const Observer& observer) const {
+  return locating_errors(config_, [&] { return sample(problem(), config_.search, observer); });
+}
+
+Comparison Analysis::score(std::span<const std::string> models, std::stop_token stop) const {
+  const std::vector<std::string> names = table_.variable_names();
+  std::vector<Model> parsed;
+  for (const std::string& model : models) {
+    parsed.push_back(parse_model(model, names));
+  }
+  const CompareOptions options{.verify = config_.search.verify,
+                               .seed = config_.search.seed,
+                               .seconds = config_.search.seconds,
+                               .threads = config_.search.threads,
+                               .stop = std::move(stop)};
+  return locating_errors(config_, [&] { return compare(*problem().score, parsed, options); });
+}
+
+}  // namespace primejump
