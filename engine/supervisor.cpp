@@ -44,9 +44,7 @@ Supervisor::Supervisor(int threads, std::optional<double> seconds, double search
                 limit};
 }
 
-double Supervisor::seconds_elapsed() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-}
+double Supervisor::seconds_elapsed() const { return seconds_at(std::chrono::steady_clock::now()); }
 
 void Supervisor::publish(const Progress& progress) {
   const std::scoped_lock lock(mutex_);

@@ -30,6 +30,9 @@ class Supervisor {
   }
   [[nodiscard]] bool interrupted() const { return observer_.stop.stop_requested(); }
   [[nodiscard]] double seconds_elapsed() const;
+  [[nodiscard]] double seconds_at(std::chrono::steady_clock::time_point time) const {
+    return std::chrono::duration<double>(time - start_).count();
+  }
   /// Sets what the observer is told next. `seconds_left` then counts down by itself.
   void publish(const Progress& progress);
 

@@ -51,6 +51,10 @@ std::string describe_convergence(const Result& result, const Findings& findings,
                            search, error)
                      : fmt::format("Converged: {}.", search);
   }
+  if (is_complete && result.stop_reason == StopReason::interrupted) {
+    return fmt::format(
+        "Interrupted: so far no inclusion probability has a standard error above {:.2g}.", error);
+  }
   std::string fault = fmt::format("an inclusion probability has a standard error of {:.2g}", error);
   if (!is_complete) {
     fault = findings.agreement
@@ -67,7 +71,8 @@ void report_verdict(Result& result, const Findings& findings, const SearchOption
       findings.agreement ? findings.agreement->is_good() : findings.is_exhaustive;
   const bool weights_hold =
       !findings.agreement || findings.posterior.efficiency() > degenerate_efficiency;
-  result.converged = is_complete && result.diagnostics.max_se <= options.tolerance;
+  result.converged = is_complete && result.stop_reason != StopReason::interrupted &&
+                     result.diagnostics.max_se <= options.tolerance;
   result.verdict = describe_convergence(result, findings, is_complete);
   if (result.unverified_probability > (options.verify ? much_unverified : 0.01)) {
     result.verdict += fmt::format(

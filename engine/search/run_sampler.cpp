@@ -229,11 +229,18 @@ class SamplerRun {
     for (std::size_t rung = 0; rung + 1 < round.counts.size(); ++rung) {
       diagnostics.swap_rates.push_back(round.counts[rung].swap_rate());
     }
+    std::vector<Improvement> improvements;
+    for (const Milestone& milestone : ensemble_.milestones()) {
+      improvements.push_back({.seconds = supervisor_->seconds_at(milestone.time),
+                              .log_evidence = milestone.log_evidence,
+                              .log_posterior = milestone.log_posterior});
+    }
     return {.findings = std::move(findings),
             .stop_reason = reason,
             .diagnostics = std::move(diagnostics),
             .search_seconds = search_seconds_,
-            .cost = ensemble_.cost()};
+            .cost = ensemble_.cost(),
+            .improvements = std::move(improvements)};
   }
 
   const SearchOptions* options_;

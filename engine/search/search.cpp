@@ -38,7 +38,8 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   report_verdict(result, findings, options);
   result.timing = {.seconds = supervisor.seconds_elapsed(),
                    .search_seconds = outcome.search_seconds,
-                   .verification_seconds = assessor.verification_seconds()};
+                   .verification_seconds = assessor.verification_seconds(),
+                   .improvements = outcome.improvements};
   return result;
 }
 

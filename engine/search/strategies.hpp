@@ -13,6 +13,7 @@ struct Outcome {
   double search_seconds = 0;
   /// In the units of Score::cost.
   double cost = 0;
+  std::vector<Improvement> improvements{};
 };
 
 /// `scorable` stands in if a stop comes before any model is scored.

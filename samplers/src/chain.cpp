@@ -144,10 +144,13 @@ Rating Chain::rate_and_remember(Replica& replica, int edit) {
 
 void Chain::note_best(const Replica& replica) {
   // The margin keeps rounding from passing the same model off as a better one.
-  if (replica.rating.log_posterior() > best_.log_posterior() + 1e-7) {
+  if (replica.rating.log_posterior() > best_.log_posterior() + score_rounding) {
     best_ = {.model = replica.walker->model(),
              .log_evidence = replica.rating.log_evidence,
              .log_prior = replica.rating.log_prior};
+    milestones_.push_back({.time = std::chrono::steady_clock::now(),
+                           .log_evidence = best_.log_evidence,
+                           .log_posterior = best_.log_posterior()});
   }
 }
 

@@ -102,6 +102,22 @@ std::vector<Model> Ensemble::best_models() const {
   return models;
 }
 
+std::vector<Milestone> Ensemble::milestones() const {
+  std::vector<Milestone> all;
+  for (const Chain& chain : chains_) {
+    all.insert(all.end(), chain.milestones().begin(), chain.milestones().end());
+  }
+  std::ranges::stable_sort(all, {}, &Milestone::time);
+  std::vector<Milestone> records;
+  for (const Milestone& milestone : all) {
+    if (records.empty() ||
+        milestone.log_posterior > records.back().log_posterior + score_rounding) {
+      records.push_back(milestone);
+    }
+  }
+  return records;
+}
+
 std::int64_t Ensemble::sweep_steps() const {
   const int edits = std::max(chains_.front().walker(0).edit_count(), Chain::steps_per_rung);
   return edits * std::ssize(ladder_);

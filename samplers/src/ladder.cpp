@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace primejump {
 namespace {
 
 // Accepted edits per sweep and term that the hottest rung must reach.
-const double wanted_turnover = getenv("PJ_TURN") ? atof(getenv("PJ_TURN")) : 0.4;
+constexpr double wanted_turnover = 0.4;
 // Rejecting about every other swap gives the most round trips (Syed et al., 2022).
 constexpr double wanted_rejection = 0.55;
-const double coolest_top = getenv("PJ_TOP") ? atof(getenv("PJ_TOP")) : 2;
+constexpr double coolest_top = 2;
 constexpr double hottest_top = 1e4;
 constexpr int most_rungs = 24;
 

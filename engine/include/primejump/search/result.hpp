@@ -93,11 +93,21 @@ struct Diagnostics {
   std::int64_t integrals_verified = 0;
 };
 
+/// A moment at which the chains reached a model better than any before.
+struct Improvement {
+  double seconds = 0;
+  /// Both are fast-grade.
+  double log_evidence = 0;
+  double log_posterior = 0;
+};
+
 struct Timing {
   double seconds = 0;
   /// The parts of it spent in chains or enumeration, and on integrals.
   double search_seconds = 0;
   double verification_seconds = 0;
+  /// In order of time. Empty after an enumeration.
+  std::vector<Improvement> improvements{};
 };
 
 struct Result {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -12,6 +13,13 @@
 #include <primejump/samplers/walker.hpp>
 
 namespace primejump {
+
+/// A model that was better than any that its chain had reached before.
+struct Milestone {
+  std::chrono::steady_clock::time_point time;
+  double log_evidence = 0;
+  double log_posterior = 0;
+};
 
 /// The collapsed reversible-jump sampler with parallel tempering: a model at each temperature, and
 /// everything else that its course depends on.
@@ -43,6 +51,7 @@ class Chain {
   [[nodiscard]] const Walker& walker(std::size_t rung) const { return *replicas_[rung].walker; }
   /// The most probable model that any rung has reached.
   [[nodiscard]] const ScoredModel& best() const { return best_; }
+  [[nodiscard]] std::span<const Milestone> milestones() const { return milestones_; }
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   /// How many proposals had to be rated and could not be recalled.
   [[nodiscard]] std::int64_t ratings() const { return ratings_; }
@@ -71,6 +80,7 @@ class Chain {
   std::vector<Memory> memory_;
   Trace trace_;
   ScoredModel best_;
+  std::vector<Milestone> milestones_;
   std::int64_t steps_ = 0;
   std::int64_t scans_ = 0;
   std::int64_t ratings_ = 0;

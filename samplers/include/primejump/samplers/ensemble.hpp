@@ -53,6 +53,8 @@ class Ensemble {
   [[nodiscard]] Round round() const;
   /// The best model that each chain has reached.
   [[nodiscard]] std::vector<Model> best_models() const;
+  /// Those that beat every chain, in order of time.
+  [[nodiscard]] std::vector<Milestone> milestones() const;
 
   [[nodiscard]] std::int64_t scan_steps() const {
     return Chain::steps_per_rung * std::ssize(ladder_);

@@ -19,6 +19,9 @@ struct Target {
   const CachedScore* score = nullptr;
 };
 
+/// Two ratings of one model differ by less than this.
+inline constexpr double score_rounding = 1e-3;
+
 struct ScoredModel {
   Model model;
   double log_evidence = 0;
