@@ -1,5 +1,6 @@
 #include "io/yaml.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <sstream>
@@ -194,6 +195,15 @@ std::string line_of(const std::string& text, int number) {
 
 YamlError explain(const YAML::Exception& error, const TreeBuilder& builder,
                   const std::string& text) {
+  // An open quote runs on to the next one, and the parser stumbles only there.
+  const std::string last_read = line_of(text, builder.line());
+  if (builder.ends_in_quotes() && builder.line() <= error.mark.line &&
+      (std::ranges::count(last_read, '"') % 2 == 1 ||
+       std::ranges::count(last_read, '\'') % 2 == 1)) {
+    return {builder.line(),
+            fmt::format("the quote in {} runs on past the end of its line. Close it.",
+                        in_quotes(last_read))};
+  }
   // A missing bracket is noticed only where the text ends, far from the last value that was read.
   const bool is_unclosed =
       error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW || error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW;
@@ -204,10 +214,12 @@ YamlError explain(const YAML::Exception& error, const TreeBuilder& builder,
     remedy = R"(Put a model in quotes, "[a,b][b,c]", and write terms as a list, [[a, b], [b, c]].)";
   } else if (is_unclosed) {
     remedy = "Close the bracket that was opened on or before this line.";
+  } else if ((line_of(text, number - 1) + line).find("\u00a0") != std::string::npos) {
+    remedy = "Replace the non-breaking spaces on this line or the one above with ordinary ones.";
+  } else if (line.starts_with("```")) {
+    remedy = "Delete the lines of backquotes.";
   } else if (line.find('\t') < line.find_first_not_of(" \t")) {
     remedy = "Indent with spaces, not tabs.";
-  } else if (builder.ends_in_quotes() && builder.line() < number) {
-    remedy = fmt::format("Check that the quote on line {} is closed.", builder.line());
   } else if (line.find('\\') != std::string::npos) {
     remedy = "Put text with a backslash in single quotes.";
   } else if (line.find_first_of("*&%@`") != std::string::npos) {
@@ -223,6 +235,10 @@ YamlValue parse_yaml(const std::string& text) {
     throw YamlError(1, fmt::format("a config can hold at most {} MB. Data go in a file of their "
                                    "own, named by data.file.",
                                    largest_yaml_bytes >> 20U));
+  }
+  // To yaml-cpp such a file is one line, and a comment at its top hides all the rest.
+  if (std::ranges::count(text, '\r') > 1 && text.find('\n') == std::string::npos) {
+    throw YamlError(1, "the lines end in CR alone. Save the file with LF or CRLF line ends.");
   }
   TreeBuilder builder;
   std::optional<YAML::Exception> error;

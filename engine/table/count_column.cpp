@@ -67,6 +67,11 @@ class Grid {
     return cells.keys().size() < sheet_.row_count();
   }
 
+  [[nodiscard]] bool lists_every_cell_once() const {
+    const SheetColumn none;
+    return columns_.size() > 1 && density(none) == 1 && !cells_repeat(none);
+  }
+
   [[nodiscard]] bool is_coded_like_another(const SheetColumn& column) const {
     const auto spellings = [](const SheetColumn& each) {
       std::set<std::string_view> texts;
@@ -204,6 +209,11 @@ const SheetColumn* find_count_column(const Sheet& sheet, const ReadOptions& opti
     if (!is_declared_variable(*column, options) && could_be_counts(sheet, grid, *column)) {
       refuse_ambiguous(sheet, *column);
     }
+  }
+  if (grid.lists_every_cell_once()) {
+    notes.emplace_back(
+        "Every cell has exactly one row, so each counts as one case. Check that the file has not "
+        "lost its column of counts.");
   }
   return nullptr;
 }

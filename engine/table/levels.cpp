@@ -13,6 +13,7 @@
 
 #include "table/messages.hpp"
 #include "table/missing.hpp"
+#include "table/profile.hpp"
 #include "table/words.hpp"
 
 namespace primejump {
@@ -33,7 +34,16 @@ Key exact_key(const SheetValue& value) {
 using LooseKey = std::variant<double, std::u32string>;
 
 LooseKey loose_key(const std::string& text, std::optional<double> number) {
-  return number && std::abs(*number) < 0x1p53 ? LooseKey(*number) : LooseKey(skeleton(text));
+  std::u32string letters = skeleton(text);
+  if (!number && std::ranges::all_of(letters, [](char32_t letter) { return letter < 0x80; })) {
+    number = parse_number(std::string(letters.begin(), letters.end()));  // Full-width digits.
+  }
+  return number && std::abs(*number) < 0x1p53 ? LooseKey(*number) : LooseKey(std::move(letters));
+}
+
+// Such text can look the same as other text, letter for letter.
+bool has_combining_accent(const std::string& text) {
+  return text.find('\xcc') != std::string::npos;  // U+0300 to U+033F.
 }
 
 std::string level_name(const SheetValue& value) {
@@ -52,11 +62,13 @@ void check_no_near_duplicates(const Sheet& sheet, const SheetColumn& column) {
     const SheetValue& first =
         *first_spellings.emplace(loose_key(value.text, value.number), &value).first->second;
     if (exact_key(first) != exact_key(value)) {
+      const bool look_alike = has_combining_accent(value.text) != has_combining_accent(first.text);
       stop(sheet.file, value.first_line,
-           fmt::format("column {} has {} here and {} on line {}. List its levels in data.levels: "
+           fmt::format("column {} has {} here and {} on line {}{}. List its levels in data.levels: "
                        "one spelling to merge the two, or both to keep them apart.",
                        in_quotes(column.name), in_quotes(value.text), in_quotes(first.text),
-                       first.first_line));
+                       first.first_line,
+                       look_alike ? "; one stores its accent as a separate character" : ""));
     }
   }
 }
@@ -124,7 +136,8 @@ Coding code_declared_levels(const Sheet& sheet, const SheetColumn& column,
       stop(sheet.file, value.first_line,
            fmt::format("{} is not among the levels of {}. Add it to data.levels or to "
                        "data.missing_codes, or correct it. {}",
-                       in_quotes(value.text), in_quotes(column.name), suggestion(value.text, levels)));
+                       in_quotes(value.text), in_quotes(column.name),
+                       suggestion(value.text, levels)));
     }
     return by_loose_key.find(key)->second;
   };
@@ -133,6 +146,25 @@ Coding code_declared_levels(const Sheet& sheet, const SheetColumn& column,
     coding.level_of_value.push_back(value.missing ? Coding::missing : level_of(value));
   }
   return coding;
+}
+
+// Rare words among numbers are usually slips, but "5+" and "other" are too common to stop a run.
+void note_stray_words(const SheetColumn& column, Notes& notes) {
+  const Profile profile(column);
+  ShortList words;
+  std::size_t rows = 0;
+  for (const SheetValue& value : column.values) {
+    if (!value.missing && !value.number) {
+      words.add(fmt::format("{} (line {})", in_quotes(value.text), value.first_line));
+      rows += value.rows;
+    }
+  }
+  if (rows > 0 && 20 * rows <= profile.rows) {
+    notes.push_back(
+        fmt::format("Column {} holds numbers, but also the {}. Correct any slip, or "
+                    "list the column's levels in data.levels.",
+                    in_quotes(column.name), words.text("level")));
+  }
 }
 
 void note_respellings(const Coding& coding, Notes& notes) {
@@ -161,6 +193,7 @@ Coding code_levels(const Sheet& sheet, const SheetColumn& column, const ReadOpti
   if (!coding.declared) {
     check_undeclared_codes(sheet, column, notes);
     check_no_near_duplicates(sheet, column);
+    note_stray_words(column, notes);
   }
   note_respellings(coding, notes);
   return coding;

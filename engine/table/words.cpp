@@ -24,14 +24,15 @@ std::size_t blank_length(std::string_view text) {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// Removes the marks from a leading "12,345,678". Marks that group anything else stay.
+// Removes the marks from a leading "12,345,678". Marks that group anything else stay, and nothing
+// groups the digits before an exponent.
 void remove_grouping(std::string& text, char decimal_mark) {
   const auto digits_from = [&](std::size_t start) {
     const auto rest = std::string_view(text).substr(start);
     return static_cast<std::size_t>(std::ranges::find_if_not(rest, is_digit) - rest.begin());
   };
   std::size_t end = digits_from(0);
-  if (end == 0 || end > 3 || text.front() == '0') {
+  if (end == 0 || end > 3 || text.front() == '0' || text.find_first_of("eE") != std::string::npos) {
     return;
   }
   const char mark = text[end];

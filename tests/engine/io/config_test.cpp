@@ -155,8 +155,11 @@ TEST_F(ConfigTest, RefusalsGiveTheLineTheValueAndTheRemedy) {
       {"---\nsearch: {seed: 2}\n", {":4:", "second YAML document"}},
       {"  count: \"n\nsearch:\n  seed: 2\n", {":3:", "never closed"}},
       {"  count: 'n", {":3:", "never closed"}},
-      {"  count: \"n\n  encoding: \"latin1\"\n", {":3:"}},
+      {"  count: \"n\n  encoding: \"latin1\"\n", {":3:", "Close it"}},
+      {"  count: \"n\"\n    encoding: latin1\n", {":4:", "indentation"}},
       {"  variables: [a, b\nsearch:\n  seed: 2\n", {":3:", "bracket"}},
+      {"  count:\u00a0n\n  missing: drop\n", {":4:", "non-breaking"}},
+      {"```\n", {":3:", "backquotes"}},
       {"search:\n\tseed: 2\n", {":4:", "tabs"}},
       {"search:\n  start: [a,b][b,c]\n", {":4:", "in quotes"}},
       {"search:\n  start: [a,b]\n", {":4:", "in quotes"}},
@@ -182,6 +185,7 @@ TEST_F(ConfigTest, RefusalsGiveTheLineTheValueAndTheRemedy) {
     expect_parts(refusal(minimal + lines), parts);
   }
   expect_parts(refusal("# nothing\n"), {"c.yaml", "data.file"});
+  expect_parts(refusal("# note\rdata:\r  file: t.csv\r"), {"c.yaml:1:", "CR alone"});
   expect_parts(refusal(",\n"), {"c.yaml:1:"});
   expect_parts(refusal(minimal, {"search.seed"}), {"KEY=VALUE"});
   expect_parts(refusal(minimal, {"search.sed=1"}), {"--set search.sed:", "'seed'"});

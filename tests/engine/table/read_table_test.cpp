@@ -11,7 +11,7 @@
 
 #include <gtest/gtest.h>
 
-#include <primejump/error.hpp>
+#include <primejump/primejump.hpp>
 
 namespace primejump {
 namespace {
@@ -20,7 +20,7 @@ using Words = std::vector<std::string>;
 using Path = std::filesystem::path;
 using namespace std::string_literals;
 
-Path sample(const std::string& name) {
+Path saved_file(const std::string& name) {
   return Path(PRIMEJUMP_SOURCE_DIR) / "tests/engine/table/data" / name;
 }
 
@@ -38,8 +38,8 @@ Table read_text(std::string_view text, const ReadOptions& options = {}) {
   return read_table(ScratchFile(text).path, options);
 }
 
-std::string sample_text(const std::string& name) {
-  std::ifstream stream(sample(name), std::ios::binary);
+std::string saved_text(const std::string& name) {
+  std::ifstream stream(saved_file(name), std::ios::binary);
   return {std::istreambuf_iterator<char>(stream), {}};
 }
 
@@ -59,7 +59,7 @@ std::string repeated(std::string_view text, int times) {
 }
 
 std::string titanic(std::string_view from = "\n", std::string_view to = "\n") {
-  return replaced(sample_text("00_reference.csv"), from, to);
+  return replaced(saved_text("00_reference.csv"), from, to);
 }
 
 Words titanic_variables() { return {"Class", "Sex", "Age", "Survived"}; }
@@ -91,21 +91,17 @@ void expect_notes(const Table& table, const Words& parts) {
   expect_parts(notes, parts);
 }
 
-// The Dirichlet-multinomial evidence of a margin, under a prior of total weight 1.
-double log_evidence(const Table& table, const VariableSet& margin) {
-  int sign = 0;
-  const double prior = 1 / table.cell_count(margin);
-  double sum = -lgamma_r(1 + table.total(), &sign);
-  for (const double count : table.margin(margin)) {
-    sum += lgamma_r(prior + count, &sign) - lgamma_r(prior, &sign);
-  }
-  return sum;
+// Of [Class,Sex,Survived][Class,Age,Survived], at alpha 1.
+double log_evidence(const Table& table) {
+  const std::vector models{
+      parse_model("[Class,Sex,Survived][Class,Age,Survived]", table.variable_names())};
+  return compare(*conjugate_score(table), models, {.threads = 1}).models[0].evidence.log_evidence;
 }
 
-// Of [Class,Sex,Survived][Class,Age,Survived].
-double log_evidence(const Table& table) {
-  return log_evidence(table, {0, 1, 3}) + log_evidence(table, {0, 2, 3}) -
-         log_evidence(table, {0, 3});
+double best_decomposable_log_evidence(const Table& table) {
+  const Result result = sample({.space = Space::decomposable, .score = conjugate_score(table)},
+                               {.sampler = Sampler::enumerate, .threads = 1});
+  return result.models.front().evidence.log_evidence;
 }
 
 void expect_titanic(const Table& table) {
@@ -124,36 +120,40 @@ TEST(SavedTables, ReadUnderDefaults) {
        {"00_reference.csv", "01_r_write_csv.csv", "02_r_write_table.txt",
         "04_pandas_index_cases.csv", "06_duplicate_cells.csv", "07_excel_semicolon.csv"}) {
     SCOPED_TRACE(name);
-    expect_titanic(read_table(sample(name)));
+    expect_titanic(read_table(saved_file(name)));
   }
-  const Table table = read_table(sample("07_excel_semicolon.csv"));
+  const Table table = read_table(saved_file("07_excel_semicolon.csv"));
   EXPECT_EQ(table.variables()[0].levels.back(), "Besatzung; Deck, Maschine");
   EXPECT_EQ(table.variables()[1].levels.front(), "männlich");
   EXPECT_EQ(table.reading().layout, "semicolon-separated, one row per cell");
   EXPECT_EQ(table.reading().count_column, "Freq");
   EXPECT_EQ(table.reading().rows_read, 32);
 
-  const Table scaled = read_table(sample("18_r_scientific_counts.csv"));
+  const Table scaled = read_table(saved_file("18_r_scientific_counts.csv"));
   EXPECT_TRUE(std::ranges::equal(scaled.counts(), read_text(titanic()).counts(),
                                  [](double big, double small) { return big == 1e5 * small; }));
+  EXPECT_TRUE(std::isfinite(log_evidence(scaled)));
+  EXPECT_TRUE(std::isfinite(conjugate_score(scaled)->log_evidence(
+      {.variables = {0, 1, 3}, .generators = {{0, 1}, {0, 3}, {1, 3}}})));
 }
 
 TEST(SavedTables, StopWhereNoSettingHelps) {
-  expect_file_stops(sample("03_r_ftable.txt"), {"ftable", "as.data.frame"});
-  expect_file_stops(sample("14_structural_zeros.csv"), {"line 5 ('NA')", "line 25", "Write 0"});
-  expect_file_stops(sample("15a_capture_NA.csv"), {"line 2 ('NA')"}, {.missing = Missing::drop});
-  expect_file_stops(sample("19_bad_counts.csv"), {"line 4 ('-35')", "line 14 ('<5')"});
+  expect_file_stops(saved_file("03_r_ftable.txt"), {"ftable", "as.data.frame"});
+  expect_file_stops(saved_file("14_structural_zeros.csv"), {"line 5 ('NA')", "line 25", "Write 0"});
+  expect_file_stops(saved_file("15a_capture_NA.csv"), {"line 2 ('NA')"},
+                    {.missing = Missing::drop});
+  expect_file_stops(saved_file("19_bad_counts.csv"), {"line 4 ('-35')", "line 14 ('<5')"});
 }
 
 TEST(SavedTables, CountColumnCalledZero) {
-  const Path file = sample("05_pandas_groupby_size.csv");
+  const Path file = saved_file("05_pandas_groupby_size.csv");
   expect_file_stops(file, {"data.count: '0'"});
   expect_file_stops(file, {"data.count: '0'"}, {.variables = Words{"Class", "Sex"}});
   expect_titanic(read_table(file, {.count = "0"}));
 }
 
 TEST(SavedTables, MissingCodes) {
-  const Path file = sample("08_spss_style_codes.csv");
+  const Path file = saved_file("08_spss_style_codes.csv");
   expect_file_stops(file, {"line 2203", "'-99'", "data.missing_codes", "data.levels"},
                     {.missing = Missing::drop});
   const Table table = read_table(file, {.missing_codes = {"-99", "9"}, .missing = Missing::drop});
@@ -171,36 +171,36 @@ TEST(SavedTables, MissingCodes) {
 
 TEST(SavedTables, MissingValuesStopUnlessDropped) {
   for (const char* name : {"09_pandas_float_codes.csv", "11_level_NA_None.csv"}) {
-    expect_file_stops(sample(name), {"data.missing: drop"});
-    const Table table = read_table(sample(name), {.missing = Missing::drop});
+    expect_file_stops(saved_file(name), {"data.missing: drop"});
+    const Table table = read_table(saved_file(name), {.missing = Missing::drop});
     expect_titanic(table);
     expect_notes(table, {"Dropped"});
   }
 }
 
 TEST(SavedTables, IdentifiersAndWeights) {
-  const Path people = sample("10_id_numeric_constant.csv");
+  const Path people = saved_file("10_id_numeric_constant.csv");
   expect_file_stops(people, {"'PassengerId'", "'Fare'", "data.variables"});
   const Table table =
       read_table(people, {.variables = Words{"Class", "Sex", "Age", "Survived", "Ship"}});
   expect_titanic(table);
   expect_notes(table, {"constant or empty: column 'Ship'", "'Fare'"});
 
-  const Path weighted = sample("12_survey_weights.csv");
+  const Path weighted = saved_file("12_survey_weights.csv");
   expect_file_stops(weighted, {"'wt'", "data.variables"});
   expect_file_stops(weighted, {"line 2 ", "design weights"}, {.count = "wt"});
   expect_titanic(read_table(weighted, {.variables = titanic_variables()}));
 }
 
 TEST(SavedTables, LevelNeverSeen) {
-  const Path file = sample("13_level_never_seen.csv");
+  const Path file = saved_file("13_level_never_seen.csv");
   const Table seen = read_table(file);
   EXPECT_EQ(seen.total(), 1316);
-  EXPECT_NEAR(log_evidence(seen), -3168.408497, 1e-6);
+  EXPECT_NEAR(best_decomposable_log_evidence(seen), -3168.408497, 1e-6);
   const Words classes{"Crew", "1st", "2nd", "3rd"};
   const Table declared = read_table(file, {.levels = {{"Class", classes}}});
   EXPECT_EQ(declared.variables()[0].levels, classes);
-  EXPECT_NEAR(log_evidence(declared), -3173.763006, 1e-6);
+  EXPECT_NEAR(best_decomposable_log_evidence(declared), -3173.763006, 1e-6);
 }
 
 TEST(Layouts, SeparatorsLineEndsAndRemarks) {
@@ -243,8 +243,8 @@ TEST(Layouts, MalformedFiles) {
   expect_stop("a,b,count\n", {"no rows"});
   expect_stop("a,count\nx,0\ny,0\n", {"no cases"});
   expect_stop("a,b\nx,y\nx,y\n", {"two or more levels"});
-  expect_file_stops(sample("absent.csv"), {"data.file"});
-  expect_file_stops(sample(""), {"data.file"});
+  expect_file_stops(saved_file("absent.csv"), {"data.file"});
+  expect_file_stops(saved_file(""), {"data.file"});
 }
 
 TEST(Layouts, HeaderlessAndCrossTabulated) {
@@ -282,7 +282,7 @@ TEST(Counts, UnderAnotherNameAreNeverAVariable) {
     expect_titanic(read_text(text, {.count = name}));
     EXPECT_EQ(read_text(text, {.count = "", .variables = titanic_variables()}).total(), 32);
   }
-  expect_stop(replaced(sample_text("06_duplicate_cells.csv"), "n,Class", "k,Class"), {"'k'"},
+  expect_stop(replaced(saved_text("06_duplicate_cells.csv"), "n,Class", "k,Class"), {"'k'"},
               {.variables = titanic_variables()});
   const std::string small = "a,b,k\n0,0,1\n0,1,2\n1,0,2\n1,1,3\n";
   expect_stop(small, {"data.count: 'k'"});
@@ -303,6 +303,12 @@ TEST(Counts, NamesakesThatAreVariables) {
   EXPECT_EQ(read_text("a,n,count\nx,0,5\nx,1,6\ny,0,7\ny,1,8\n").total(), 26);
 }
 
+TEST(Counts, LostColumnIsNoted) {
+  const std::string cells = "a,b\nx,u\nx,v\ny,u\n";
+  expect_notes(read_text(cells + "y,v\n"), {"column of counts"});
+  EXPECT_EQ(read_text(cells + "y,u\n").reading().notes, Words{});
+}
+
 TEST(Counts, SeveralCandidates) {
   const std::string text = "a,b,n,Freq\nx,u,10,1\nx,v,25,2\ny,u,37,3\ny,v,90,4\n";
   expect_stop(text, {"'n'", "'Freq'", "data.count"});
@@ -312,7 +318,8 @@ TEST(Counts, SeveralCandidates) {
 }
 
 TEST(Counts, ThousandsSeparators) {
-  for (const char* count : {"1 234", "1\u202f234", "1'234", "1.234,00", "1,234.0", "1.234e3"}) {
+  for (const char* count :
+       {"1 234", "1\u202f234", "1'234", "1.234,00", "1,234.0", "1.234e3", "1,234E+03"}) {
     EXPECT_EQ(read_text("a;n\nx;"s + count + "\ny;6\n").total(), 1240) << count;
   }
   EXPECT_EQ(read_text("a,n\nx,\"1,234\"\ny,6\n").total(), 1240);
@@ -323,7 +330,7 @@ TEST(Counts, ThousandsSeparators) {
 }
 
 TEST(Counts, TotalsAreNotCases) {
-  const std::string margins = sample_text("17_with_totals.csv");
+  const std::string margins = saved_text("17_with_totals.csv");
   for (const char* word : {"Sum", "All", "Razem"}) {
     expect_stop(replaced(margins, "Sum", word), {"line 6", word, "total"});
   }
@@ -365,6 +372,20 @@ TEST(Levels, NearDuplicatesNeedADecision) {
   expect_stop(titanic(), {"line 5", "'Crew'"}, {.levels = {{"Class", {"1st", "2nd", "3rd"}}}});
 }
 
+TEST(Levels, LookAlikesAreExplained) {
+  expect_stop("a,b\nn\u00e9,x\nne\u0301,y\nn\u00e9,y\n", {"line 3", "separate character"});
+  const std::string digits = "a,b\n" + repeated("0,x\n1,y\n", 3) + "０,y\n";
+  expect_stop(digits, {"line 8", "'０'", "'0'", "data.levels"});
+  EXPECT_EQ(read_text(digits, {.levels = {{"a", {"0", "1"}}}}).margin({0}),
+            (std::vector<double>{4, 3}));
+}
+
+TEST(Levels, RareWordsAmongNumbersAreNoted) {
+  const std::string numbers = "a,b\n" + repeated("0,x\n1,y\n", 20);
+  expect_notes(read_text(numbers + "about 0,y\n"), {"'a'", "'about 0' (line 42)"});
+  EXPECT_EQ(read_text(numbers + repeated("2+,y\n", 10)).reading().notes, Words{});
+}
+
 TEST(Levels, DroppedRowsLeaveNoTrace) {
   expect_titanic(read_text(titanic() + "Stowaway,NA,Adult,No,3\n", {.missing = Missing::drop}));
   expect_titanic(read_text(titanic() + "1st,NA,Adult,No,0\n"));
@@ -387,7 +408,7 @@ TEST(Options, FaultsNameTheirKey) {
       {"data.encoding", {.encoding = "UTF-8//IGNORE"}}};
   for (const auto& [key, options] : faults) {
     try {
-      static_cast<void>(read_table(sample("00_reference.csv"), options));
+      static_cast<void>(read_table(saved_file("00_reference.csv"), options));
       ADD_FAILURE() << key;
     } catch (const SettingError& error) {
       EXPECT_EQ(error.key(), key);
@@ -406,7 +427,7 @@ TEST(Limits, AreWideAndEnforced) {
 
 TEST(Properties, DamagedFilesAreReadOrRefused) {
   std::mt19937 random(1);
-  const std::string clean = sample_text("01_r_write_csv.csv");
+  const std::string clean = saved_text("01_r_write_csv.csv");
   constexpr std::string_view letters = ",;\t \"\r\n#-.09e\xc3";
   int refused = 0;
   for (int trial = 0; trial < 500; ++trial) {
