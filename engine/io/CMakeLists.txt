@@ -1,6 +1,7 @@
 target_sources(primejump_engine PRIVATE
-               analysis.cpp config.cpp csv.cpp describe.cpp dot.cpp field.cpp files.cpp json.cpp
-               manifest.cpp output_directory.cpp settings.cpp summary.cpp yaml.cpp)
+               analysis.cpp config.cpp csv.cpp csv_cells.cpp describe.cpp dot.cpp field.cpp
+               files.cpp json.cpp manifest.cpp output_directory.cpp output_files.cpp settings.cpp
+               summary.cpp yaml.cpp)
 target_link_libraries(primejump_engine PRIVATE nlohmann_json::nlohmann_json)
 # The target has a namespace from yaml-cpp 0.8 on.
 if(TARGET yaml-cpp::yaml-cpp)

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <deque>
 #include <system_error>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "io/config_layers.hpp"
 #include "io/files.hpp"
 #include "io/settings.hpp"
 #include "text.hpp"
@@ -30,17 +32,19 @@ class ConfigLoader {
 
   void add_file(const fs::path& file) {
     file_ = file.string();
-    try {
-      values_.push_back(parse_yaml(read_file(file, largest_yaml_bytes + 1)));
-    } catch (const std::system_error& error) {
-      throw InputError(fmt::format("{}: cannot read the config ({}). Check the path.", file_,
-                                   error.code().message()));
-    } catch (const YamlError& error) {
-      throw InputError(fmt::format("{}:{}: {}", file_, error.line(), error.what()));
-    }
+    values_.push_back(read_yaml_file(file));
     for (const Field& field : Field(values_.back(), "", file_).map("data: {file: table.csv}")) {
       add(field);
     }
+  }
+
+  // Unlike a repeat within one layer, a key of an earlier layer may be given again.
+  void add_layer(const Field& layer) {
+    auto earlier = std::exchange(given_, {});
+    for (const Field& field : layer.map("search.space: decomposable")) {
+      add(field.as_root());
+    }
+    given_.merge(earlier);
   }
 
   void add_override(const std::string& assignment) {
@@ -175,7 +179,23 @@ InputError Config::locate(const SettingError& error) const {
   return InputError{origin + error.what()};
 }
 
+YamlValue read_yaml_file(const fs::path& file) {
+  try {
+    return parse_yaml(read_file(file, largest_yaml_bytes + 1));
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{}: cannot read the config ({}). Check the path.", file.string(),
+                                 error.code().message()));
+  } catch (const YamlError& error) {
+    throw InputError(fmt::format("{}:{}: {}", file.string(), error.line(), error.what()));
+  }
+}
+
 Config load_config(const fs::path& input, std::span<const std::string> overrides) {
+  return load_layered_config(input, {}, overrides);
+}
+
+Config load_layered_config(const fs::path& input, std::span<const Field> layers,
+                           std::span<const std::string> overrides) {
   Config config;
   ConfigLoader loader(config);
   const std::string extension = lower_case(input.extension().string());
@@ -184,6 +204,9 @@ Config load_config(const fs::path& input, std::span<const std::string> overrides
     loader.add_file(input);
   } else {
     config.data_file = input;
+  }
+  for (const Field& layer : layers) {
+    loader.add_layer(layer);
   }
   for (const std::string& assignment : overrides) {
     loader.add_override(assignment);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -7,33 +6,13 @@
 #include <primejump/graphs/notation.hpp>
 #include <primejump/io/report.hpp>
 
+#include "io/csv_cells.hpp"
 #include "io/names.hpp"
 
 namespace primejump {
 namespace {
 
 constexpr std::size_t most_indicators = 1000;
-
-// Quotes alone do not stop a spreadsheet from evaluating a formula, or from turning 007 into 7
-// and 1-2 into a date. Guarding an apostrophe too means that dropping one always gives the name.
-bool needs_guard(std::string_view text) {
-  const std::string_view start = text.substr(std::min(text.find_first_not_of(' '), text.size()), 1);
-  return start.find_first_of("=+-@\t\r\n'") == 0 ||
-         (text.find_first_not_of("0123456789 .,:/+-%$()eE") == std::string_view::npos &&
-          text.find_first_of("0123456789") < text.find_first_of("eE"));
-}
-
-std::string text_cell(std::string_view text) {
-  std::string cell = needs_guard(text) ? "\"'" : "\"";
-  for (const char character : text) {
-    cell.append(character == '"' ? 2 : 1, character);
-  }
-  return cell + '"';
-}
-
-std::string number_cell(std::optional<double> number) {
-  return number && std::isfinite(*number) ? fmt::to_string(*number) : "";
-}
 
 constexpr std::string_view inclusion_heading =
     "term,probability,probability_se,prior,prior_se,log_bayes_factor,bayes_factor_note,mixing,rhat,"

@@ -21,6 +21,8 @@ class Field {
   [[nodiscard]] const std::string& key() const { return key_; }
   /// Its own key in the map that holds it.
   [[nodiscard]] const std::string& name() const { return value_->key; }
+  /// The same entry, with the keys of the maps around it left out of its own.
+  [[nodiscard]] Field as_root() const { return {*value_, name(), file_}; }
   [[nodiscard]] std::string_view file() const { return file_; }
   /// "survey.yaml:12:" or "--set".
   [[nodiscard]] std::string origin() const;

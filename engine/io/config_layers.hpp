@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include <primejump/io/config.hpp>
+
+#include "io/field.hpp"
+
+namespace primejump {
+
+/// Throws InputError, with the file and the line.
+[[nodiscard]] YamlValue read_yaml_file(const std::filesystem::path& file);
+
+/// load_config, with maps of settings from another file. They apply in turn, after the input and
+/// before the overrides.
+[[nodiscard]] Config load_layered_config(const std::filesystem::path& input,
+                                         std::span<const Field> layers,
+                                         std::span<const std::string> overrides);
+
+}  // namespace primejump
