@@ -10,6 +10,7 @@
 #include <primejump/io/analysis.hpp>
 #include <primejump/io/output_directory.hpp>
 #include <primejump/io/report.hpp>
+#include <primejump/simulation/simulation_files.hpp>
 
 #include "cli/interrupt.hpp"
 #include "cli/progress_display.hpp"
@@ -55,6 +56,20 @@ ExitStatus status_after(bool printed, bool interrupted) {
   return printed ? ExitStatus::success : ExitStatus::failure;
 }
 
+OutputFiles::Overwrite overwrite_rule(const Arguments& arguments) {
+  return arguments.overwrite ? OutputFiles::Overwrite::any_analysis
+                             : OutputFiles::Overwrite::same_analysis;
+}
+
+void say_where(const OutputFiles::Saved& saved, const Arguments& arguments) {
+  const std::string place = "Results are in " + saved.directory.string();
+  if (!saved.reason.empty()) {
+    tell("warning", saved.reason + " " + place);
+  } else if (!arguments.quiet) {
+    std::cerr << '\n' << printable(place) << '\n';
+  }
+}
+
 Result search(const Analysis& analysis, const Arguments& arguments, std::stop_token stop) {
   ProgressDisplay display(std::cerr, terminal_width(STDERR_FILENO));
   Observer observer{.stop = std::move(stop)};
@@ -73,9 +88,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   const Analysis analysis = load(arguments);
   analysis.check();
-  const OutputDirectory output(analysis.config(), analysis.table(),
-                               arguments.overwrite ? OutputDirectory::Overwrite::any_analysis
-                                                   : OutputDirectory::Overwrite::same_analysis);
+  const OutputDirectory output(analysis.config(), analysis.table(), overwrite_rule(arguments));
   const std::stop_token stop = interrupt.listen();
   say_what_was_read(analysis.table(), arguments);
 
@@ -86,13 +99,7 @@ ExitStatus run(const Arguments& arguments) {
     tell("warning", warning);
   }
 
-  const OutputDirectory::Saved saved = output.save(result);
-  const std::string place = "Results are in " + saved.directory.string();
-  if (!saved.reason.empty()) {
-    tell("warning", saved.reason + " " + place);
-  } else if (!arguments.quiet) {
-    std::cerr << '\n' << printable(place) << '\n';
-  }
+  say_where(output.save(result), arguments);
   return status_after(printed, result.stop_reason == StopReason::interrupted);
 }
 
@@ -112,6 +119,20 @@ ExitStatus score(const Arguments& arguments) {
   const bool printed =
       print(arguments.json ? to_json(table, comparison) : describe(table, comparison));
   return status_after(printed, comparison.interrupted);
+}
+
+ExitStatus simulate(const Arguments& arguments) {
+  const Interrupt interrupt;
+  const Simulation simulation = simulate_from_flags(arguments.simulation, arguments.overrides);
+  const OutputFiles::Saved saved = save(
+      simulation, arguments.out.empty() ? "simulation" : arguments.out, overwrite_rule(arguments));
+  const bool printed = print(simulation.summary());
+  say_where(saved, arguments);
+  if (!arguments.quiet) {
+    std::cerr << "Search them with: primejump run "
+              << printable((saved.directory / "config.yaml").string()) << '\n';
+  }
+  return status_after(printed, false);
 }
 
 void tell(std::string_view kind, const std::string& message) {

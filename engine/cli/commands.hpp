@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,11 +19,14 @@ struct Arguments {
   bool overwrite = false;
   bool resume = false;
   std::vector<std::string> models;
+  /// The flags of simulate, by their key.
+  std::map<std::string, std::string> simulation;
 };
 
 ExitStatus run(const Arguments& arguments);
 ExitStatus inspect(const Arguments& arguments);
 ExitStatus score(const Arguments& arguments);
+ExitStatus simulate(const Arguments& arguments);
 
 /// Writes "<kind>: <message>" to standard error, safely whatever the message quotes.
 void tell(std::string_view kind, const std::string& message);

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <exception>
 #include <iostream>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <CLI/CLI.hpp>
 
 #include <primejump/error.hpp>
+#include <primejump/simulation/simulation_files.hpp>
 #include <primejump/version.hpp>
 
 #include "cli/commands.hpp"
@@ -19,11 +21,12 @@ namespace {
 constexpr int most_threads = 1024;
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
-                      Arguments& arguments) {
+                      Arguments& arguments,
+                      const std::string& input = "A config (.yaml or .yml), or a data file") {
   CLI::App& command = *app.add_subcommand(name, description);
-  command.add_option("INPUT", arguments.input, "A config (.yaml or .yml), or a data file")
-      ->required()
-      ->type_name("FILE");
+  if (!input.empty()) {
+    command.add_option("INPUT", arguments.input, input)->required()->type_name("FILE");
+  }
   command.add_option("--set", arguments.overrides, "Change a setting; repeatable")
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
@@ -32,6 +35,35 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       ->type_name("N");
   command.add_flag("--quiet", arguments.quiet, "Print only the answer, notes and warnings");
   return command;
+}
+
+void add_output(CLI::App& command, const std::string& usual, Arguments& arguments) {
+  command.add_option("--out", arguments.out, "Save the results here (default: " + usual + ")")
+      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
+      ->type_name("DIR");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the results of another analysis");
+}
+
+void define_simulate(CLI::App& app, Arguments& arguments) {
+  CLI::App& command =
+      add_command(app, "simulate", "Draw data from a given or random model", arguments, "");
+  for (const SimulationKey& key : simulation_keys()) {
+    std::string hyphenated = key.name;
+    std::ranges::replace(hyphenated, '_', '-');
+    command
+        .add_option_function<std::string>(
+            "--" + key.name + (hyphenated == key.name ? "" : ",--" + hyphenated),
+            [&arguments, &key](const std::string& text) { arguments.simulation[key.name] = text; },
+            key.help)
+        ->type_name(key.value_name);
+  }
+  add_output(command, "simulation", arguments);
+  command.footer(R"(Examples:
+  primejump simulate --variables 50 --cases 5000 --space graphical --degree 3
+  primejump simulate --variables a,b,c --levels 2,3,2 --model '[a,b][b,c]'
+  primejump simulate --like survey.csv
+
+With --like and nothing about the model, the variables are independent.)");
 }
 
 void define_commands(CLI::App& app, Arguments& arguments) {
@@ -46,10 +78,7 @@ void define_commands(CLI::App& app, Arguments& arguments) {
 Exit status: 0 with a result, 2 for bad input, 130 when interrupted, 1 otherwise.)");
 
   CLI::App& run = add_command(app, "run", "Search the models and save the results", arguments);
-  run.add_option("--out", arguments.out, "Save the results here (default: output.directory)")
-      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
-      ->type_name("DIR");
-  run.add_flag("--overwrite", arguments.overwrite, "Replace the results of another analysis");
+  add_output(run, "output.directory", arguments);
   run.add_flag("--resume", arguments.resume)->group("");
   run.footer(R"(Example:
   primejump run survey.csv --set prior.alpha=2 --set 'search.require=[[a, b]]'
@@ -72,6 +101,7 @@ Variables that a model leaves out get their main effect.)");
   for (CLI::App* command : {&inspect, &score}) {
     command->add_flag("--json", arguments.json, "Print JSON");
   }
+  define_simulate(app, arguments);
 }
 
 // CLI11 takes the words in reverse. It splits a word in brackets, such as `[a,b]`, at its commas,
@@ -92,6 +122,8 @@ std::vector<std::string> words_for_parser(std::span<char*> command_line) {
 }
 
 ExitStatus dispatch(std::span<char*> command_line) {
+  const std::map<std::string, ExitStatus (*)(const Arguments&)> commands{
+      {"run", run}, {"inspect", inspect}, {"score", score}, {"simulate", simulate}};
   CLI::App app("Bayesian selection of log-linear models for categorical data", "primejump");
   Arguments arguments;
   define_commands(app, arguments);
@@ -103,8 +135,11 @@ ExitStatus dispatch(std::span<char*> command_line) {
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty()) {
       const std::string word = command_line.front();
-      throw InputError("'" + word + "' is not a command. " +
-                       suggestion(word, std::vector<std::string>{"run", "inspect", "score"}));
+      std::vector<std::string> names;
+      for (const CLI::App* command : app.get_subcommands(nullptr)) {
+        names.push_back(command->get_name());
+      }
+      throw InputError("'" + word + "' is not a command. " + suggestion(word, names));
     }
     throw InputError(std::string(error.what()) + ". See 'primejump " +
                      app.get_subcommands().front()->get_name() + " --help'.");
@@ -113,10 +148,7 @@ ExitStatus dispatch(std::span<char*> command_line) {
     std::cerr << app.help();
     return ExitStatus::bad_input;
   }
-  if (app.got_subcommand("run")) {
-    return run(arguments);
-  }
-  return app.got_subcommand("inspect") ? inspect(arguments) : score(arguments);
+  return commands.at(app.get_subcommands().front()->get_name())(arguments);
 }
 
 ExitStatus report_errors(std::span<char*> command_line) {

@@ -1,5 +1,5 @@
 target_sources(primejump_engine PRIVATE
-               analysis.cpp config.cpp csv.cpp csv_cells.cpp describe.cpp dot.cpp field.cpp
+               analysis.cpp config.cpp csv.cpp csv_cells.cpp describe.cpp dot.cpp entries.cpp field.cpp
                files.cpp json.cpp manifest.cpp output_directory.cpp output_files.cpp settings.cpp
                summary.cpp yaml.cpp)
 target_link_libraries(primejump_engine PRIVATE nlohmann_json::nlohmann_json)

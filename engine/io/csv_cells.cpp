@@ -26,7 +26,7 @@ bool is_plain_number(std::string_view text) {
 }
 
 std::string guarded(std::string_view text) {
-  return (needs_guard(text) ? "'" : "") + std::string(text);
+  return std::string(needs_guard(text) ? "'" : "").append(text);
 }
 
 }  // namespace

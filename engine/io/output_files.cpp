@@ -20,7 +20,8 @@ using Overwrite = OutputFiles::Overwrite;
 using Texts = std::span<const std::string>;
 
 // The directory's manifest, if everything that is in the way may be replaced.
-Manifest claim(const fs::path& directory, Texts names, const std::string& analysis, Overwrite overwrite) {
+Manifest claim(const fs::path& directory, Texts names, const std::string& analysis,
+               Overwrite overwrite) {
   Manifest manifest(directory);
   bool holds_another = false;
   for (const std::string& name : names) {

@@ -1,0 +1,1 @@
+primejump_add_test(simulation SOURCES simulate_test.cpp LIBRARIES primejump::engine)
