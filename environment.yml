@@ -9,7 +9,7 @@ dependencies:
   - libboost-devel
   - eigen
   - tbb-devel
-  - fmt
+  - fmt<12.2  # From 12.2, <fmt/core.h> no longer has fmt::format.
   - libhwy
   - nauty
   - yaml-cpp
