@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED CONFIG)
+
+add_executable(primejump_bench main.cpp chains.cpp scores.cpp)
+primejump_configure(primejump_bench)
+target_compile_definitions(primejump_bench PRIVATE PRIMEJUMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(primejump_bench PRIVATE primejump::primejump benchmark::benchmark)
