@@ -106,8 +106,8 @@ std::string wrap(std::string_view text, std::size_t most_lines, std::string_view
   return lines;
 }
 
-std::string align_columns(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
-                     std::size_t width) {
+std::string align_columns(const std::vector<std::vector<std::string>>& rows,
+                          std::string_view alignment, std::size_t width) {
   std::vector<std::size_t> widths(alignment.size());
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {

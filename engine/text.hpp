@@ -31,6 +31,7 @@ inline constexpr std::size_t screen_width = 100;
 /// Indented lines with aligned columns: `alignment` has '<' or '>' for each. The last column is
 /// cut short where a line would be wider than `width`.
 [[nodiscard]] std::string align_columns(const std::vector<std::vector<std::string>>& rows,
-                                   std::string_view alignment, std::size_t width = screen_width);
+                                        std::string_view alignment,
+                                        std::size_t width = screen_width);
 
 }  // namespace primejump

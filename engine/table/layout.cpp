@@ -92,15 +92,16 @@ Sample recognise_separator(const TextFile& file) {
   for (const char separator : {',', ';', '\t', '|'}) {
     samples.push_back(take_sample(file.text, separator));
   }
-  std::ranges::stable_sort(samples, std::greater{}, &Sample::merit);
-  const Sample& best = samples[0];
-  if (best.is_convincing() && best.merit() == samples[1].merit()) {
+  const auto first_best = std::ranges::max_element(samples, {}, &Sample::merit);
+  const Sample& best = *first_best;
+  const auto rival = std::ranges::find(first_best + 1, samples.end(), best.merit(), &Sample::merit);
+  if (best.is_convincing() && rival != samples.end()) {
     stop(file.name, best.lines.front().number,
          fmt::format("the file could be {} or {}. Set data.separator.",
-                     describe_separator(best.separator), describe_separator(samples[1].separator)));
+                     describe_separator(best.separator), describe_separator(rival->separator)));
   }
   // Levels often hold spaces, so spaces separate only where nothing else does as well.
-  Sample blanks = take_sample(file.text, ' ');
+  const Sample blanks = take_sample(file.text, ' ');
   const bool blanks_win =
       best.is_convincing()
           ? !best.is_unanimous() && blanks.is_unanimous() && blanks.width > best.width

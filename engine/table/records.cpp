@@ -34,7 +34,8 @@ bool split(const char*& position, const char* end, const auto& gap, const auto& 
   return x3::parse(position, end, field % gap >> *padding >> &(x3::eol | x3::eoi));
 }
 
-bool split(const char*& position, const char* end, char separator, std::vector<RecordField>& fields) {
+bool split(const char*& position, const char* end, char separator,
+           std::vector<RecordField>& fields) {
   const auto blank = x3::lit(' ') | '\t';
   if (separator == ' ') {
     return split(position, end, +blank >> !(x3::eol | x3::eoi), blank, blank, fields);

@@ -63,7 +63,7 @@ Decoded decode(std::string bytes, const std::string& encoding) {
     char* output = chunk.data();
     std::size_t output_left = chunk.size();
     const std::size_t status = iconv(converter.get(), &input, &input_left, &output, &output_left);
-    more = status == static_cast<std::size_t>(-1) && errno == E2BIG;
+    more = status == SIZE_MAX && errno == E2BIG;
     decoded.text.append(chunk.data(), output);
   }
   const std::size_t end = first_non_text(decoded.text);
@@ -142,12 +142,12 @@ TextFile read_text_file(const std::filesystem::path& path, const std::string& en
   if (!decoded.complete) {
     const std::string_view text = decoded.text;
     const std::string_view before = text.substr(text.find_last_of("\r\n") + 1);
-    stop(
-        name, 1 + count_line_ends(text),
-        fmt::format("the bytes {} are not {} text. Save the file as CSV UTF-8, or set "
-                    "data.encoding: usually windows-1252 for Excel's plain CSV, and UTF-16 for "
-                    "its Unicode Text.",
-                    before.empty() ? "that start the line" : "after " + in_quotes(before), encoding));
+    stop(name, 1 + count_line_ends(text),
+         fmt::format("the bytes {} are not {} text. Save the file as CSV UTF-8, or set "
+                     "data.encoding: usually windows-1252 for Excel's plain CSV, and UTF-16 for "
+                     "its Unicode Text.",
+                     before.empty() ? "that start the line" : "after " + in_quotes(before),
+                     encoding));
   }
   if (constexpr std::string_view mark = "\ufeff"; decoded.text.starts_with(mark)) {
     decoded.text.erase(0, mark.size());

@@ -85,12 +85,13 @@ void check_no_totals(const Sheet& sheet, const SheetColumns& variables, const Sh
     if (total == nullptr && count != nullptr) {
       total = find_total_by_sums(sheet, column, count, counts);
     }
-    if (total != nullptr && !(total->missing && std::ranges::count(variables, &column) > 0)) {
-      stop(sheet.file, total->first_line,
-           fmt::format("{} in column {} ({}) looks like a total, which would count cases twice. "
-                       "Delete such rows; if it is a level, list the column's levels in "
-                       "data.levels.",
-                       in_quotes(total->text), in_quotes(column.name), counted(total->rows, "row")));
+    if (total != nullptr && (!total->missing || std::ranges::count(variables, &column) == 0)) {
+      stop(
+          sheet.file, total->first_line,
+          fmt::format("{} in column {} ({}) looks like a total, which would count cases twice. "
+                      "Delete such rows; if it is a level, list the column's levels in "
+                      "data.levels.",
+                      in_quotes(total->text), in_quotes(column.name), counted(total->rows, "row")));
     }
   }
 }

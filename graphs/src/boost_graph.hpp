@@ -11,7 +11,8 @@
 /// Graph as a Boost.Graph VertexListGraph and AdjacencyGraph.
 template <>
 struct boost::graph_traits<primejump::Graph> {
-  struct traversal_category : vertex_list_graph_tag, adjacency_graph_tag {};
+  struct Traversal : vertex_list_graph_tag, adjacency_graph_tag {};
+  using traversal_category = Traversal;
   using directed_category = undirected_tag;
   using edge_parallel_category = disallow_parallel_edge_tag;
   using vertex_descriptor = int;

@@ -118,7 +118,7 @@ std::vector<VariableSet> renumber(std::span<const VariableSet> generators,
     }
   }
   std::ranges::sort(result);
-  result.erase(std::unique(result.begin(), result.end()), result.end());
+  result.erase(std::ranges::unique(result).begin(), result.end());
   return result;
 }
 

@@ -27,7 +27,7 @@ void drop_covered_by_pairs(std::vector<VariableSet>& sets) {
 // Only a larger set can cover another, so sets of one size are never compared.
 void drop_covered_by_index(std::vector<VariableSet>& sets) {
   std::ranges::sort(sets);
-  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
+  sets.erase(std::ranges::unique(sets).begin(), sets.end());
   std::map<int, std::vector<VariableSet*>, std::greater<>> by_size;
   for (VariableSet& set : sets) {
     by_size[set.size()].push_back(&set);

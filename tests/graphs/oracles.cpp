@@ -203,7 +203,7 @@ Sets renamed(Sets sets, std::span<const int> numbering) {
 
 Sets maximal(const Sets& sets) {
   Masks masks = to_masks(sets);
-  std::sort(masks.rbegin(), masks.rend());
+  std::ranges::sort(masks, std::greater{});
   Masks kept;
   for (const Mask mask : masks) {
     if (mask != 0 && !lies_in_any(mask, kept)) {

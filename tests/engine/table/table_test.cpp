@@ -79,7 +79,7 @@ TEST(Table, MarginsMatchBruteForce) {
   const Table table = data.table();
   for (int draws = 0; draws < 10; ++draws) {
     const VariableSet margin = random_set(12, draws, random);
-    const std::vector<int> members(margin.begin(), margin.end());
+    const std::vector<int> members(margin.begin(), VariableSet::end());
     std::vector<double> expected(static_cast<std::size_t>(table.cell_count(margin)));
     for (const auto& [cell, count] : data.occupied(margin)) {
       std::size_t index = 0;
