@@ -23,10 +23,15 @@ using Eigen::VectorXd;
 
 // A density that matches Laplace's approximation this well needs no pilot and few draws.
 constexpr double normal_log_ratio_variance = 0.02;
+constexpr double least_normal_pivot = 2;
 constexpr int trial_draws = 32;
 constexpr std::int64_t least_normal_draws = 64;
 constexpr double normal_degrees = 1e4;
 constexpr double heavy_degrees = 3;
+// A line is slow if sweeps move along it by less than this share of its variance, in mean square.
+constexpr double slow_jump = 0.5;
+constexpr int probing_sweeps = 24;
+constexpr std::size_t most_lines_per_step = 6;
 
 /// The conjugate density over its fast-grade constant, and a Markov chain that it leaves invariant.
 class ConjugateChain {
@@ -45,18 +50,38 @@ class ConjugateChain {
   [[nodiscard]] const VectorXd& state() const { return state_; }
 
   // Large counts pin each margin, and then Gibbs sweeps crawl along any direction in which only
-  // near-empty cells change. The two Metropolis steps cross those.
+  // near-empty cells change. Each such direction leaves a small pivot in the Cholesky factor of the
+  // information, and is the matching column of its inverse.
+  void find_slow_lines(const Student& laplace, Random& random) {
+    const Eigen::MatrixXd& root = laplace.root();
+    Eigen::ArrayXd jumps = Eigen::ArrayXd::Zero(state_.size());
+    for (int count = 0; count < probing_sweeps && !gibbs_only_; ++count) {
+      other_ = state_;
+      sweep(random);
+      jumps += (root * (state_ - other_)).array().square() / probing_sweeps;
+    }
+    for (int line = 0; line < state_.size() && !gibbs_only_; ++line) {
+      // A log-gamma variate of small shape is this much wider than its curvature suggests.
+      const double variance = 1 + std::pow(root(line, line), -2);
+      if (jumps[line] < slow_jump * variance) {
+        slow_lines_.emplace_back(std::sqrt(variance) * laplace.inverse_root().col(line));
+      }
+    }
+  }
+
   void advance(const Student& proposal, Random& random) {
-    gibbs_.sweep({state_.data(), static_cast<std::size_t>(state_.size())}, random);
-    state_log_density_ = log_density(state_);
+    sweep(random);
     if (gibbs_only_) {
       return;
     }
     const double log_forward = proposal.draw(other_, random);
     consider(proposal.log_density(state_) - log_forward, random);
-    proposal.draw_step(other_, random);
-    other_ = state_ + (2.4 / std::sqrt(static_cast<double>(state_.size())) * other_);
-    consider(0, random);
+    for (std::size_t count = std::min(slow_lines_.size(), most_lines_per_step); count > 0;
+         --count) {
+      next_line_ = (next_line_ + 1) % slow_lines_.size();
+      other_ = state_ + (2 * random.normal() * slow_lines_[next_line_]);
+      consider(0, random);
+    }
   }
 
   /// The log ratio to the proposal at the chain's state.
@@ -72,6 +97,11 @@ class ConjugateChain {
   }
 
  private:
+  void sweep(Random& random) {
+    gibbs_.sweep({state_.data(), static_cast<std::size_t>(state_.size())}, random);
+    state_log_density_ = log_density(state_);
+  }
+
   double log_density(const VectorXd& point) {
     fill_log_means(*design_, {point.data(), static_cast<std::size_t>(point.size())}, log_means_);
     return statistics_.dot(point) - (total_ * log_sum_exp(log_means_)) - log_constant_;
@@ -102,6 +132,8 @@ class ConjugateChain {
   double state_log_density_ = 0;
   VectorXd other_;
   std::vector<double> log_means_;
+  std::vector<VectorXd> slow_lines_;
+  std::size_t next_line_ = 0;
 };
 
 // Dropping the intercept's row and column from the Poisson factor leaves the multinomial one.
@@ -114,6 +146,10 @@ Student laplace_approximation(const Fit& fit) {
 }
 
 bool is_nearly_normal(ConjugateChain& chain, const Student& laplace, Random& random) {
+  // A small pivot means an exponential tail, which a few normal draws never reach.
+  if (laplace.root().diagonal().cwiseAbs2().minCoeff() < least_normal_pivot) {
+    return false;
+  }
   Eigen::ArrayXd log_ratios(trial_draws);
   for (double& log_ratio : log_ratios) {
     log_ratio = chain.log_ratio_at_draw(laplace, random);
@@ -155,6 +191,7 @@ std::optional<Residual> bridge_residual(const Design& design, const Margins& mar
     draws = std::max(draws, least_draws(dimension));
     const std::int64_t pilot =
         std::clamp(draws / 5, 120 + (4 * dimension), 1000 + (200 * dimension));
+    chain.find_slow_lines(proposal, random);
     proposal = run_pilot(chain, proposal, pilot, random, stop);
   }
   constexpr int burn_in = 8;

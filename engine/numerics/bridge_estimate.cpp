@@ -10,6 +10,9 @@
 namespace primejump {
 namespace {
 
+// Log ratios are roughly quartic in a normal variate, and have about this kurtosis.
+constexpr double kurtosis = 64;
+
 double mean_of(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
@@ -70,7 +73,9 @@ BridgeEstimate bridge_estimate(std::span<const double> at_states,
   }
   const auto relative_variance = [](const std::vector<double>& values) {
     const double mean = mean_of(values);
-    return variance_of(values) / (mean * mean * static_cast<double>(values.size()));
+    const auto count = static_cast<double>(values.size());
+    // A variance from few draws is itself noisy; as with Student's t, intervals must widen for it.
+    return (1 + (kurtosis / count)) * variance_of(values) / (mean * mean * count);
   };
   return {.log_constant = log_constant,
           .variance = relative_variance(from_draws) +

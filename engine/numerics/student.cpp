@@ -97,15 +97,11 @@ double Student::log_density(const VectorXd& point) const {
   return log_density_at(standard_.squaredNorm());
 }
 
-void Student::draw_step(VectorXd& step, Random& random) const {
+double Student::draw(VectorXd& point, Random& random) const {
   for (double& value : standard_) {
     value = random.normal();
   }
-  step.noalias() = inverse_root_ * standard_;
-}
-
-double Student::draw(VectorXd& point, Random& random) const {
-  draw_step(point, random);
+  point.noalias() = inverse_root_ * standard_;
   const double stretch = degrees_ / 2 * std::exp(-random.log_gamma_variate(degrees_ / 2));
   point = centre_ + (std::sqrt(stretch) * point);
   return log_density_at(stretch * standard_.squaredNorm());

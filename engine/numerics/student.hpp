@@ -18,11 +18,11 @@ class Student {
   [[nodiscard]] Student with_degrees(double degrees) const { return {centre_, root_, degrees}; }
 
   [[nodiscard]] const Eigen::VectorXd& centre() const { return centre_; }
+  [[nodiscard]] const Eigen::MatrixXd& root() const { return root_; }
+  [[nodiscard]] const Eigen::MatrixXd& inverse_root() const { return inverse_root_; }
   [[nodiscard]] double log_density(const Eigen::VectorXd& point) const;
   /// Draws a point, and returns its log density.
   double draw(Eigen::VectorXd& point, Random& random) const;
-  /// Draws from the normal distribution with this scale matrix, centred on 0.
-  void draw_step(Eigen::VectorXd& step, Random& random) const;
 
  private:
   [[nodiscard]] double log_density_at(double squared_distance) const;

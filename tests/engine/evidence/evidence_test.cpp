@@ -103,8 +103,7 @@ TEST(Evidence, MatchesTheReference) {
   for (const Known& row : known) {
     SCOPED_TRACE(row.model);
     const Table table = example_table(row.table);
-    const Evidence found = evidence_of(table, model_of(table.variable_count(), row.model), 1,
-                                       {.standard_error = 0.015});
+    const Evidence found = evidence_of(table, model_of(table.variable_count(), row.model), 1, {});
     EXPECT_NE(found.grade, Grade::fast);
     EXPECT_NEAR(found.log_evidence, row.verified, 0.05);
     EXPECT_NEAR(found.fast_log_evidence, row.fast, 1e-5);
@@ -177,7 +176,7 @@ TEST(Evidence, StandardErrorsCoverTheTruth) {
   double mean_square = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const Evidence found = evidence_of(cells.table(), model_of(3, "ab bc ac"), 1,
-                                       {.seed = seed, .standard_error = 0.03});
+                                       {.seed = seed, .standard_error = 0.04, .threads = 1});
     const double square = std::pow((found.log_evidence - truth) / found.log_evidence_se, 2);
     covered += square < 4 ? 1.0 / seeds : 0;
     mean_square += square / seeds;

@@ -159,10 +159,13 @@ TEST_P(StandardErrors, CoverTheTruth) {
 
 INSTANTIATE_TEST_SUITE_P(
     Residual, StandardErrors,
-    testing::Values(HardTable{"Prior", Cells({2, 2, 3}).plus(1)},
-                    HardTable{"WeakPrior", Cells({2, 2, 3}).plus(0.1)},
-                    HardTable{"Sparse",
-                              cells_of({2, 2, 3}, {3, 0, 0, 2, 1, 0, 0, 0, 0, 4, 1, 0}).plus(1)}),
+    testing::Values(
+        HardTable{"Prior", Cells({2, 2, 3}).plus(1)},
+        HardTable{"WeakPrior", Cells({2, 2, 3}).plus(0.1)}, HardTable{"Dense", ramp({2, 2, 3}, 5)},
+        HardTable{"Sparse", cells_of({2, 2, 3}, {3, 0, 0, 2, 1, 0, 0, 0, 0, 4, 1, 0}).plus(1)},
+        HardTable{
+            "LargeCountsBesideZeros",
+            cells_of({2, 2, 3}, {0, 3e4, 2e4, 5e4, 7e4, 1e4, 4e4, 0, 0, 2e4, 1e4, 3e4}).plus(1)}),
     testing::PrintToStringParamName());
 
 TEST(Residual, IsAbandonedOnAStopRequest) {
