@@ -13,6 +13,8 @@ using Aim = Verifier::Aim;
 constexpr std::size_t most_leaders = 20;
 constexpr double leader_probability = 0.01;
 constexpr double leader_error = 0.015;
+// The bulk is verified before any integral is made precise, which can use up the modest budget.
+constexpr double unverified_before_precision = 0.1;
 constexpr double tolerated_unverified = 0.005;
 // Work beyond what the probabilities need stops at about three seconds.
 constexpr double extra_budget = 3e6;
@@ -85,12 +87,16 @@ void verify(const Posterior& posterior, Verifier& verifier, const VerificationGo
       return std::max(uncertainty.largest_of_terms(), std::ranges::max(uncertainty.leaders)) >
              goal.standard_error;
     };
+    const auto cover_all_but = [&](double share) {
+      return unverified_probability(posterior, verifier) > share &&
+             refine(effects_on_coverage(posterior, verifier), Aim::coverage, modest_budget);
+    };
     refined = refine(effects_on_leaders(posterior, verifier, leaders, Aim::coverage), Aim::coverage,
                      goal.budget) ||
+              cover_all_but(unverified_before_precision) ||
               (too_uncertain() && refine(effects_on_probabilities(posterior, verifier),
                                          Aim::precision, goal.budget)) ||
-              (unverified_probability(posterior, verifier) > tolerated_unverified &&
-               refine(effects_on_coverage(posterior, verifier), Aim::coverage, modest_budget)) ||
+              cover_all_but(tolerated_unverified) ||
               refine(effects_on_leaders(posterior, verifier, leaders, Aim::precision),
                      Aim::precision, modest_budget);
     reweight();
