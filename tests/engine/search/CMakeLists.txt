@@ -1,0 +1,1 @@
+primejump_add_test(search SOURCES brute_force.cpp search_test.cpp LIBRARIES primejump::engine)
