@@ -3,6 +3,7 @@ primejump_add_layer(graphs
   src/chordal.cpp
   src/cover.cpp
   src/decomposition.cpp
+  src/editable_graph.cpp
   src/error.cpp
   src/generating_class.cpp
   src/graph.cpp

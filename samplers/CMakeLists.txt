@@ -6,13 +6,16 @@ primejump_add_layer(samplers
   src/ensemble.cpp
   src/enumeration.cpp
   src/explore.cpp
+  src/focus.cpp
   src/graph_walker.cpp
   src/hierarchical_walker.cpp
+  src/kernel.cpp
   src/ladder.cpp
   src/model_prior.cpp
   src/model_space.cpp
   src/random.cpp
   src/run_chains.cpp
+  src/score.cpp
   src/trace.cpp
   src/walker.cpp)
 target_link_libraries(primejump_samplers PUBLIC primejump::graphs

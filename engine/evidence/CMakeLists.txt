@@ -1,1 +1,3 @@
-target_sources(primejump_engine PRIVATE binary_hole.cpp bridge.cpp calibration.cpp compare.cpp conjugate.cpp refinement.cpp residual.cpp symptoms.cpp verifier.cpp)
+target_sources(primejump_engine PRIVATE
+  binary_hole.cpp bridge.cpp calibration.cpp compare.cpp conjugate.cpp conjugate_probe.cpp
+  margin_sums.cpp pseudo.cpp refinement.cpp residual.cpp symptoms.cpp verifier.cpp)

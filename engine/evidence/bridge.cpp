@@ -37,15 +37,14 @@ constexpr std::size_t most_lines_per_step = 6;
 class ConjugateChain {
  public:
   ConjugateChain(const Design& design, const Margins& margins, const Fit& fit, bool gibbs_only)
-      : design_(&design),
-        gibbs_(design, margins),
+      : gibbs_(design, margins),
         gibbs_only_(gibbs_only),
         total_(fit.statistics.front()),
         log_constant_(fit.log_constant),
         statistics_(VectorXd::Map(&fit.statistics[1], design.parameter_count() - 1)),
         state_(VectorXd::Map(&fit.parameters[1], design.parameter_count() - 1)),
         other_(state_),
-        log_means_(design.cell_count()) {}
+        log_means_(static_cast<std::size_t>(design.cell_count())) {}
 
   [[nodiscard]] const VectorXd& state() const { return state_; }
 
@@ -103,7 +102,7 @@ class ConjugateChain {
   }
 
   double log_density(const VectorXd& point) {
-    fill_log_means(*design_, {point.data(), static_cast<std::size_t>(point.size())}, log_means_);
+    gibbs_.fill_log_means({point.data(), static_cast<std::size_t>(point.size())}, log_means_);
     return statistics_.dot(point) - (total_ * log_sum_exp(log_means_)) - log_constant_;
   }
 
@@ -122,7 +121,6 @@ class ConjugateChain {
     }
   }
 
-  const Design* design_;
   BayesianIpf gibbs_;
   bool gibbs_only_;
   double total_;

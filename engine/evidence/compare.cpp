@@ -48,6 +48,9 @@ ModelEvidence describe(const Model& model, const CachedScore& fast, Verifier& ve
                        .evidence = grade(pieces.components, fast.log_evidence(model)),
                        .components = {},
                        .separators = {}};
+  if (fast.is_nodewise()) {
+    return result;
+  }
   for (const Component& component : pieces.components) {
     result.components.push_back({component, grade({component}, fast.log_evidence(component))});
   }
@@ -63,6 +66,12 @@ std::vector<Component> scorable_components(const Model& model, const Score& scor
   if (model.variable_count() != std::ssize(score.variable_names())) {
     throw InputError(fmt::format("a model has {} variables, but the data have {}.",
                                  model.variable_count(), score.variable_names().size()));
+  }
+  if (fast.is_nodewise() && !model.is_graphical()) {
+    throw InputError(
+        fmt::format("{} is not a graphical model, and the pseudo-likelihood scores only graphs. "
+                    "Add the missing terms, or set search.score: conjugate.",
+                    format_generators(model.generators(), score.variable_names())));
   }
   std::vector<Component> components = decompose(model).components;
   for (const Component& component : components) {

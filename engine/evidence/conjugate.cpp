@@ -6,10 +6,12 @@
 
 #include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/info.h>
 
 #include <primejump/error.hpp>
 #include <primejump/samplers/log_math.hpp>
 
+#include "evidence/conjugate_probe.hpp"
 #include "loglinear/fitter.hpp"
 
 namespace primejump {
@@ -19,26 +21,16 @@ constexpr double least_alpha = 1e-6;
 constexpr double most_alpha = 1e9;
 
 struct Workspace {
-  Workspace(const Margins* prior, const Margins* posterior)
-      : fitter(*posterior), prior_reader(*prior), posterior_reader(*posterior) {}
+  Workspace(const Margins* prior, const Margins* posterior, std::size_t bytes)
+      : fitter(std::make_shared<SaturatedCache>(*posterior, bytes)),
+        prior_reader(*prior),
+        posterior_reader(*posterior) {}
 
   Design design;
   Fitter fitter;
   SymptomReader prior_reader;
   SymptomReader posterior_reader;
 };
-
-std::vector<int> level_counts(const Table& table) {
-  std::vector<int> levels;
-  for (const Variable& variable : table.variables()) {
-    if (variable.levels.size() < 2) {
-      throw InputError(fmt::format(
-          "the variable '{}' has a single level. Leave it out of the table.", variable.name));
-    }
-    levels.push_back(static_cast<int>(variable.levels.size()));
-  }
-  return levels;
-}
 
 }  // namespace
 
@@ -47,19 +39,20 @@ struct ConjugateScore::Workspaces : tbb::enumerable_thread_specific<Workspace> {
 };
 
 ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
-    : table_(std::move(table)),
+    : sums_(std::move(table)),
       alpha_(options.alpha),
-      names_(table_.variable_names()),
-      prior_(uniform_margins(level_counts(table_), alpha_)),
+      log_normaliser_(log_gamma(alpha_) - log_gamma(alpha_ + sums_.table().total())),
+      prior_(uniform_margins(sums_.levels(), alpha_)),
       posterior_{.levels = prior_.levels,
                  .of =
                      [this](const VariableSet& variables) {
-                       std::vector<double> cells = table_.margin(variables);
+                       std::vector<double> cells = sums_.table().margin(variables);
                        const double share = alpha_ / static_cast<double>(cells.size());
                        std::ranges::for_each(cells, [=](double& cell) { cell += share; });
                        return cells;
                      }},
-      workspaces_(std::make_unique<Workspaces>(&prior_, &posterior_)) {
+      workspaces_(std::make_unique<Workspaces>(
+          &prior_, &posterior_, options.cache_bytes / tbb::info::default_concurrency())) {
   if (std::isnan(alpha_) || alpha_ < least_alpha || alpha_ > most_alpha) {
     throw SettingError(
         "prior.alpha",
@@ -70,32 +63,23 @@ ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
 
 ConjugateScore::~ConjugateScore() = default;
 
-// The Dirichlet-multinomial evidence, to which empty cells contribute nothing. A cell's share of
-// alpha can underflow, so it enters through its logarithm.
+// The Dirichlet-multinomial evidence, to which empty cells contribute nothing.
 double ConjugateScore::saturated_log_evidence(const VariableSet& variables) const {
-  double log_share = std::log(alpha_);
-  for (const int variable : variables) {
-    log_share -= std::log(prior_.levels[variable]);
+  const double cells = prior_.cell_count(variables);
+  double log_share = std::log(alpha_ / cells);
+  if (!std::isnormal(alpha_ / cells)) {
+    log_share = std::log(alpha_);
+    for (const int variable : variables) {
+      log_share -= std::log(prior_.levels[variable]);
+    }
   }
-  const double share = std::exp(log_share);
-  const double log_gamma_of_one_more = log_gamma(share + 1);
-  double total = log_gamma(alpha_) - log_gamma(alpha_ + table_.total());
-  for (const double count : table_.occupied_margin(variables)) {
-    total +=
-        count == 1 ? log_share : log_share + (log_gamma(share + count) - log_gamma_of_one_more);
-  }
-  return total;
+  return log_normaliser_ + sums_.log_rising(variables, log_share);
 }
 
-bool ConjugateScore::lay_out(const Component& component, Design& design) const {
-  if (prior_.cell_count(component.variables) > most_cells ||
-      std::ranges::any_of(component.generators, [&](const VariableSet& generator) {
-        return prior_.cell_count(generator) > most_parameters;
-      })) {
-    return false;
-  }
-  design.assign_terms(component.generators, prior_.levels);
-  return design.parameter_count() <= most_parameters;
+std::optional<Method> ConjugateScore::lay_out(const Component& component, Design& design) const {
+  return design.assign(component.generators, prior_.levels, most_parameters)
+             ? choose_method(design, most_cells)
+             : std::nullopt;
 }
 
 double ConjugateScore::log_evidence(const Component& component) const {
@@ -103,36 +87,40 @@ double ConjugateScore::log_evidence(const Component& component) const {
     return saturated_log_evidence(component.variables);
   }
   Workspace& workspace = workspaces_->local();
-  if (!lay_out(component, workspace.design)) {
-    return log_zero;
-  }
-  workspace.design.place_parameters();
-  return workspace.fitter.fit(workspace.design).log_constant -
-         log_uniform_constant(workspace.design, alpha_);
+  const std::optional<Method> method = lay_out(component, workspace.design);
+  return method ? workspace.fitter.fit(workspace.design, *method).log_constant -
+                      log_uniform_constant(workspace.design, alpha_)
+                : log_zero;
 }
 
 double ConjugateScore::cost(const Component& component) const {
-  Design& design = workspaces_->local().design;
-  if (component.is_saturated() || !lay_out(component, design)) {
-    return 0.5 + (0.001 * static_cast<double>(table_.counts().size()) * component.variables.size());
+  if (component.is_saturated()) {
+    return sums_.cost(component.variables);
   }
-  const double size = design.parameter_count();
-  constexpr double iterations = 6;
-  return 2 +
-         (iterations * ((0.005 * design.cell_count()) + (size * size * (0.003 + (size / 12000)))));
+  const std::optional<Method> method = lay_out(component, workspaces_->local().design);
+  return method ? method->fit_cost() : 2.0 * component.variables.size();
+}
+
+std::unique_ptr<Probe> ConjugateScore::make_probe(std::size_t bytes) const {
+  return make_conjugate_probe(posterior_, alpha_, bytes);
+}
+
+double ConjugateScore::probe_cost(const Model& model) const {
+  return conjugate_probe_cost(posterior_, model);
 }
 
 Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
   Workspace& workspace = workspaces_->local();
-  workspace.design.assign_terms(component.generators, prior_.levels);
+  workspace.design.assign(component.generators, prior_.levels);
   return (side == Side::prior ? workspace.prior_reader : workspace.posterior_reader)
       .read(component, workspace.design);
 }
 
 std::string describe_size_limit() {
   return fmt::format(
-      "A prime component that is not saturated can have up to {} cells and {} parameters.",
-      ConjugateScore::most_cells, ConjugateScore::most_parameters);
+      "A prime component that is not saturated can have up to {} parameters, and {} cells in the "
+      "cliques of its chordal cover.",
+      ConjugateScore::most_parameters, ConjugateScore::most_cells);
 }
 
 std::shared_ptr<const Score> conjugate_score(const Table& table, const ConjugateOptions& options) {

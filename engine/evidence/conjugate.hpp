@@ -6,8 +6,10 @@
 
 #include <primejump/evidence/conjugate_score.hpp>
 
+#include "evidence/margin_sums.hpp"
 #include "evidence/symptoms.hpp"
 #include "loglinear/margins.hpp"
+#include "loglinear/moments.hpp"
 
 namespace primejump {
 
@@ -16,7 +18,8 @@ enum class Side { posterior, prior };
 
 class ConjugateScore final : public Score {
  public:
-  /// A component that is not saturated can be scored up to these sizes.
+  /// A component that is not saturated can be scored up to these sizes. The cells are those of its
+  /// joint table or of the cliques of its chordal cover, whichever are fewer.
   static constexpr int most_cells = 1 << 20;
   static constexpr int most_parameters = 1500;
 
@@ -27,9 +30,13 @@ class ConjugateScore final : public Score {
   ConjugateScore& operator=(ConjugateScore&&) = delete;
   ~ConjugateScore() override;
 
-  [[nodiscard]] const std::vector<std::string>& variable_names() const override { return names_; }
+  [[nodiscard]] const std::vector<std::string>& variable_names() const override {
+    return sums_.names();
+  }
   [[nodiscard]] double log_evidence(const Component& component) const override;
   [[nodiscard]] double cost(const Component& component) const override;
+  [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
+  [[nodiscard]] double probe_cost(const Model& model) const override;
 
   [[nodiscard]] const Margins& margins(Side side) const {
     return side == Side::prior ? prior_ : posterior_;
@@ -41,12 +48,12 @@ class ConjugateScore final : public Score {
   struct Workspaces;
 
   [[nodiscard]] double saturated_log_evidence(const VariableSet& variables) const;
-  /// Lists the component's terms, unless it is too large.
-  [[nodiscard]] bool lay_out(const Component& component, Design& design) const;
+  /// Lists the component's terms and chooses how to fit them, unless it is too large.
+  [[nodiscard]] std::optional<Method> lay_out(const Component& component, Design& design) const;
 
-  Table table_;
+  MarginSums sums_;
   double alpha_;
-  std::vector<std::string> names_;
+  double log_normaliser_;
   Margins prior_;
   Margins posterior_;
   std::unique_ptr<Workspaces> workspaces_;

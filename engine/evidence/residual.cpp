@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "evidence/binary_hole.hpp"
@@ -10,6 +11,9 @@
 
 namespace primejump {
 namespace {
+
+// Gibbs sweeps go over the joint table.
+constexpr double most_cells = 1U << 20U;
 
 /// Variables that lie in every generator split the integral, and its fast grade, into one for each
 /// of their cells.
@@ -26,12 +30,12 @@ struct Slicing {
     for (const VariableSet& generator : integrand.generators) {
       generators.push_back(generator - fixed);
     }
-    design.assign_terms(generators, integrand.margins->levels);
+    design.assign(generators, integrand.margins->levels);
     slices = static_cast<int>(integrand.margins->cell_count(fixed));
   }
 
   [[nodiscard]] bool is_binary_hole() const {
-    return design.cell_count() == 1 << design.levels().size() &&
+    return design.cell_count() == std::ldexp(1, design.variables().size()) &&
            design.parameter_count() == design.cell_count() - 1;
   }
 };
@@ -41,7 +45,6 @@ struct Slicing {
 std::optional<Residual> estimate_residual(const Integrand& integrand, std::int64_t draws,
                                           Random& random, const std::stop_token& stop) {
   Slicing slicing(integrand);
-  slicing.design.place_parameters();
   const int copies = integrand.is_uniform ? slicing.slices : 1;
   Residual total;
   for (int slice = 0; slice < slicing.slices; slice += copies) {
@@ -67,6 +70,10 @@ Effort effort_of(const Integrand& integrand) {
     return {.dimension = 0, .cost_per_draw = 0.1};
   }
   const double cells = slicing.design.cell_count();
+  if (cells > most_cells) {
+    return {.dimension = slicing.design.parameter_count() - 1,
+            .cost_per_draw = std::numeric_limits<double>::infinity()};
+  }
   const int dimension = slicing.design.parameter_count() - 1;
   double sweep = 0;
   for (const VariableSet& generator : slicing.generators) {

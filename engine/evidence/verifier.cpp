@@ -44,6 +44,8 @@ double standard_error(Errors errors) {
 
 Verifier::Verifier(const Score& score, std::uint64_t seed, bool corrects)
     : score_(dynamic_cast<const ConjugateScore*>(&score)),
+      closed_grade_(dynamic_cast<const NodewiseScore*>(&score) != nullptr ? Grade::pseudo
+                                                                          : Grade::exact),
       seed_(seed),
       corrects_(corrects),
       posterior_calibration_({}, posterior_scatter),
@@ -176,7 +178,7 @@ double Verifier::predicted_error(Parts parts) const {
 
 Grade Verifier::grade(const Parts& parts) const {
   if (parts.empty()) {
-    return Grade::exact;
+    return closed_grade_;
   }
   return std::ranges::all_of(parts, [&](int part) { return integrals_[part].is_verified(); })
              ? Grade::verified

@@ -97,6 +97,8 @@ class Verifier {
   }
 
   const ConjugateScore* score_;
+  // Of a model without integrals.
+  Grade closed_grade_;
   std::uint64_t seed_;
   bool corrects_;
   std::vector<Integral> integrals_;

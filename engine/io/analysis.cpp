@@ -5,7 +5,10 @@
 
 #include <fmt/core.h>
 
+#include <primejump/evidence/pseudo_score.hpp>
 #include <primejump/graphs/notation.hpp>
+
+#include "search/memory_shares.hpp"
 
 namespace primejump {
 namespace {
@@ -39,7 +42,10 @@ Analysis::Analysis(Config config)
 
 Problem Analysis::problem() const {
   Problem problem = config_.problem;
-  problem.score = conjugate_score(table_, config_.conjugate);
+  ConjugateOptions conjugate = config_.conjugate;
+  conjugate.cache_bytes = MemoryShares(config_.search.memory).margins;
+  problem.score = config_.score == ScoreKind::pseudo ? pseudo_score(table_)
+                                                     : conjugate_score(table_, conjugate);
   return problem;
 }
 

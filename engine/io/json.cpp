@@ -218,6 +218,12 @@ std::string to_json(const Table& table, const Result& result) {
   timing["seconds"] = result.timing.seconds;
   timing["search_seconds"] = result.timing.search_seconds;
   timing["verification_seconds"] = result.timing.verification_seconds;
+  timing["improvements"] = Json::array();
+  for (const Improvement& improvement : result.timing.improvements) {
+    timing["improvements"].push_back({{"seconds", improvement.seconds},
+                                      {"log_evidence", improvement.log_evidence},
+                                      {"log_posterior", improvement.log_posterior}});
+  }
   document.add("timing", timing);
   return document.finish();
 }

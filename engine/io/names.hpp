@@ -4,8 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include <primejump/search/result.hpp>
-#include <primejump/table/read_table.hpp>
+#include <primejump/io/config.hpp>
 
 namespace primejump {
 
@@ -20,7 +19,9 @@ inline constexpr auto names_of<Sampler> = std::array{"auto", "collapsed", "enume
 template <>
 inline constexpr auto names_of<Missing> = std::array{"integrate", "drop"};
 template <>
-inline constexpr auto names_of<Grade> = std::array{"exact", "verified", "fast"};
+inline constexpr auto names_of<Grade> = std::array{"exact", "verified", "fast", "pseudo"};
+template <>
+inline constexpr auto names_of<ScoreKind> = std::array{"conjugate", "pseudo"};
 template <>
 inline constexpr auto names_of<Mixing> =
     std::array{"varies", "fixed", "constant", "chains_disagree", "enumerated"};

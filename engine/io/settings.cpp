@@ -245,12 +245,6 @@ Setting start(std::string key, std::string& value) {
   return setting;
 }
 
-Setting only_choice(std::string key, const std::string& word, const Texts& later) {
-  return {.key = std::move(key),
-          .read = [word, later](const Field& field) { choose(field, {word}, later); },
-          .write = [word] { return word; }};
-}
-
 // A key that is accepted only where it asks for nothing.
 Setting unsupported(std::string key) {
   return {.key = std::move(key), .read = [](const Field& field) {
@@ -278,7 +272,7 @@ std::vector<Setting> settings_of(Config& config) {
       unsupported("prior.table"),
       plain("prior.models", config.problem.prior),
       choice("search.space", config.problem.space),
-      only_choice("search.score", "conjugate", {"pseudo"}),
+      choice("search.score", config.score),
       choice("search.sampler", config.search.sampler, {"joint"}),
       plain("search.require", config.problem.require),
       plain("search.forbid", config.problem.forbid),
@@ -289,6 +283,7 @@ std::vector<Setting> settings_of(Config& config) {
       plain("search.tolerance", config.search.tolerance),
       plain("search.seconds", config.search.seconds),
       plain("search.steps", config.search.steps),
+      plain("search.memory", config.search.memory),
       plain("search.verify", config.search.verify),
       unsupported("population.all_lists_term"),
       text("output.directory", config.output_directory),

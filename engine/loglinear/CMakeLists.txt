@@ -1,1 +1,3 @@
-target_sources(primejump_engine PRIVATE bayesian_ipf.cpp design.cpp fitter.cpp margins.cpp)
+target_sources(primejump_engine PRIVATE
+  bayesian_ipf.cpp design.cpp fitter.cpp grid.cpp margins.cpp moments.cpp newton.cpp saturated.cpp
+  screen.cpp table_moments.cpp tree_moments.cpp)

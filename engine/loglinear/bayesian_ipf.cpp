@@ -16,18 +16,18 @@ constexpr double least_sum = 1e-150;
 
 }  // namespace
 
-void fill_log_means(const Design& design, std::span<const double> parameters,
-                    std::span<double> log_means) {
+void BayesianIpf::fill_log_means(std::span<const double> parameters,
+                                 std::span<double> log_means) const {
   std::ranges::fill(log_means, 0.0);
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    log_means[design.parameter_cells()[index + 1]] = parameters[index];
+    log_means[parameter_cells_[index + 1]] = parameters[index];
   }
-  parameters_to_cells(log_means, design.levels());
+  parameters_to_cells(log_means, grid_.shape());
 }
 
 BayesianIpf::BayesianIpf(const Design& design, const Margins& margins)
-    : design_(&design), log_means_(design.cell_count()) {
-  const Design::Mask all = (Design::Mask{1} << design.levels().size()) - 1;
+    : grid_(design.variables(), design.levels()), log_means_(grid_.cell_count()) {
+  grid_.list_parameter_cells(design, parameter_cells_);
   std::vector<int> corners;
   std::vector<int> offsets;
   for (const Design::Term& term : design.terms()) {
@@ -35,8 +35,8 @@ BayesianIpf::BayesianIpf(const Design& design, const Margins& margins)
       continue;
     }
     Generator& generator = generators_.emplace_back(Generator{margins.of(term.variables)});
-    design.list_margin_cells(term.mask, corners);
-    design.list_margin_cells(all & ~term.mask, offsets);
+    grid_.list_margin_cells(term.variables, corners);
+    grid_.list_margin_cells(design.variables() - term.variables, offsets);
     for (const int corner : corners) {
       for (const int offset : offsets) {
         generator.cells.push_back(corner + offset);
@@ -46,7 +46,7 @@ BayesianIpf::BayesianIpf(const Design& design, const Margins& margins)
 }
 
 void BayesianIpf::sweep(std::span<double> parameters, Random& random) {
-  fill_log_means(*design_, parameters, log_means_);
+  fill_log_means(parameters, log_means_);
   refresh_means();
   for (const Generator& generator : generators_) {
     if (drift_ > most_drift) {
@@ -54,9 +54,9 @@ void BayesianIpf::sweep(std::span<double> parameters, Random& random) {
     }
     redraw(generator, random);
   }
-  cells_to_parameters(log_means_, design_->levels());
+  cells_to_parameters(log_means_, grid_.shape());
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    parameters[index] = log_means_[design_->parameter_cells()[index + 1]];
+    parameters[index] = log_means_[parameter_cells_[index + 1]];
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include <primejump/samplers/random.hpp>
 
-#include "loglinear/design.hpp"
+#include "loglinear/grid.hpp"
 #include "loglinear/margins.hpp"
 
 namespace primejump {
@@ -14,11 +14,13 @@ namespace primejump {
 /// independent gamma variates. Parameters are those of the design, without the intercept.
 class BayesianIpf {
  public:
-  /// The design must outlive this.
   BayesianIpf(const Design& design, const Margins& margins);
 
   /// Replaces the parameters by the next state.
   void sweep(std::span<double> parameters, Random& random);
+
+  /// Sets the log means of the joint table.
+  void fill_log_means(std::span<const double> parameters, std::span<double> log_means) const;
 
  private:
   struct Generator {
@@ -30,7 +32,8 @@ class BayesianIpf {
   void refresh_means();
   void redraw(const Generator& generator, Random& random);
 
-  const Design* design_;
+  Grid grid_;
+  std::vector<int> parameter_cells_;
   std::vector<Generator> generators_;
   // The log means are the state. The means follow them by multiplication, which saves an
   // exponential per cell and generator, and are `exp(log_scale_)` times too small.
@@ -40,9 +43,5 @@ class BayesianIpf {
   // How far any mean can have been scaled since the last refresh, on the log scale.
   double drift_ = 0;
 };
-
-/// Sets the log means of the design's table from parameters without the intercept.
-void fill_log_means(const Design& design, std::span<const double> parameters,
-                    std::span<double> log_means);
 
 }  // namespace primejump

@@ -1,131 +1,158 @@
 #include "loglinear/design.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <array>
+#include <cmath>
 #include <cstddef>
+#include <numbers>
+#include <utility>
+
+#include <primejump/samplers/log_math.hpp>
+
+#include "numerics/stirling.hpp"
 
 namespace primejump {
+namespace {
 
-void Design::assign_terms(std::span<const VariableSet> generators,
-                          std::span<const int> all_levels) {
+constexpr int too_many = -1;
+
+std::uint64_t first_key(int variable) { return AtLevel{.variable = variable, .level = 1}.key(); }
+
+// The fit of a uniform table is that table, and each parameter adds
+// log total - (the sum of this over its variables) to the log determinant of the information.
+double log_spread(int levels) {
+  return levels == 2 ? 2 * std::numbers::ln2 : levels * std::log(levels) / (levels - 1);
+}
+
+double uniform_stirling_error(double cells, double total) {
+  return cells * stirling_error(total / cells);
+}
+
+/// Stirling's error on the margins of all subsets, with the sign of the variables left out.
+double alternating_error(std::span<const int> shape, double cells, double total) {
+  return shape.empty() ? uniform_stirling_error(cells, total)
+                       : alternating_error(shape.subspan(1), cells * shape.front(), total) -
+                             alternating_error(shape.subspan(1), cells, total);
+}
+
+}  // namespace
+
+bool Design::assign(std::span<const VariableSet> generators, std::span<const int> levels,
+                    int most_parameters) {
+  levels_ = levels;
+  most_parameters_ = most_parameters;
+  generators_.assign(generators.begin(), generators.end());
   variables_ = {};
+  terms_.assign(1, {});
+  parameters_.assign(1, {});
+  index_.clear();
+  index_.insert(0, 0);
+  faces_.clear();
+  last_face_.resize(levels.size(), -1);
+  pending_.clear();
+  bool fits = true;
   for (const VariableSet& generator : generators) {
     variables_ |= generator;
-  }
-  numbers_.assign(variables_.begin(), VariableSet::end());
-  levels_.clear();
-  strides_.assign(1, 1);
-  for (const int variable : numbers_) {
-    levels_.push_back(all_levels[variable]);
-    strides_.push_back(strides_.back() * levels_.back());
-  }
-
-  masks_.assign(1, 0);
-  for (const VariableSet& generator : generators) {
-    Mask mask = 0;
-    for (std::size_t local = 0; local < numbers_.size(); ++local) {
-      mask |= static_cast<Mask>(generator.contains(numbers_[local])) << local;
+    std::uint64_t key = 0;
+    for (const int variable : generator) {
+      key += first_key(variable);
     }
-    for (Mask subset = mask; subset != 0; subset = (subset - 1) & mask) {
-      masks_.push_back(subset);
-    }
+    fits = fits && add_term(generator, key) != too_many;
   }
-  std::ranges::sort(masks_);
-  masks_.erase(std::unique(masks_.begin(), masks_.end()), masks_.end());
   count_terms();
+  return fits;
 }
 
+int Design::add_term(const VariableSet& variables, std::uint64_t key) {
+  if (const int known = find(key); known != KeyIndex::absent) {
+    return parameters_[known].term;
+  }
+  const std::size_t own_faces = pending_.size();
+  for (const int variable : variables) {
+    const std::uint64_t face_key = key - first_key(variable);
+    const int known = find(face_key);
+    const int face = known != KeyIndex::absent ? parameters_[known].term
+                                               : add_term(variables.without(variable), face_key);
+    if (face == too_many) {
+      return too_many;
+    }
+    pending_.push_back(face);
+  }
+  const int last = variables.back();
+  const int first_parent = terms_[pending_.back()].first_parameter;
+  const int parents = terms_[pending_.back()].parameter_count;
+  if (parameter_count() + (std::int64_t{parents} * (levels_[last] - 1)) > most_parameters_) {
+    return too_many;
+  }
+
+  const int term = static_cast<int>(terms_.size());
+  terms_.push_back({.variables = variables,
+                    .first_parameter = parameter_count(),
+                    .parameter_count = parents * (levels_[last] - 1)});
+  for (AtLevel setting{.variable = last, .level = 1}; setting.level < levels_[last];
+       ++setting.level) {
+    for (int parent = first_parent; parent < first_parent + parents; ++parent) {
+      const std::uint64_t own_key = parameters_[parent].key + setting.key();
+      index_.insert(own_key, parameter_count());
+      parameters_.push_back({.key = own_key, .term = term, .parent = parent, .last = setting});
+    }
+  }
+  for (std::size_t next = own_faces; const int variable : variables) {
+    const int previous = std::exchange(last_face_[variable], static_cast<int>(faces_.size()));
+    faces_.push_back({.term = term, .face = pending_[next++], .previous = previous});
+  }
+  pending_.resize(own_faces);
+  return term;
+}
+
+// Moebius inversion over supersets, one variable at a time.
 void Design::count_terms() {
-  terms_.resize(masks_.size());
-  counts_.resize(masks_.size());
-  parameter_count_ = 0;
-  for (std::size_t index = masks_.size(); index-- > 0;) {
-    const Mask mask = masks_[index];
-    int above = 0;
-    int supersets = 0;
-    for (std::size_t other = index + 1; other < masks_.size(); ++other) {
-      const int contains = (masks_[other] & mask) == mask ? 1 : 0;
-      above += contains * counts_[other];
-      supersets += contains;
-    }
-    counts_[index] = 1 - above;
-    Term& term = terms_[index];
-    term = {.mask = mask,
-            .variables = {},
-            .counting_number = 1 - above,
-            .is_generator = supersets == 0};
-    int parameters = 1;
-    for (Mask rest = mask; rest != 0; rest &= rest - 1) {
-      term.variables.insert(numbers_[std::countr_zero(rest)]);
-      parameters *= levels_[std::countr_zero(rest)] - 1;
-    }
-    parameter_count_ += parameters;
-  }
-}
-
-void Design::place_parameters() {
-  parameter_cells_.clear();
-  parameter_masks_.clear();
-  for (const Term& term : terms_) {
-    list_cells(term.mask, 1, block_);
-    for (const int cell : block_) {
-      parameter_cells_.push_back(cell);
-      parameter_masks_.push_back(term.mask);
+  cell_count_ = 1;
+  for (const int variable : variables_) {
+    cell_count_ *= levels_[variable];
+    for (int next = std::exchange(last_face_[variable], -1); next >= 0;
+         next = faces_[next].previous) {
+      Term& face = terms_[faces_[next].face];
+      face.counting_number -= terms_[faces_[next].term].counting_number;
+      face.is_generator = false;
     }
   }
 }
 
-void Design::list_cells(Mask mask, int first_level, std::vector<int>& cells) const {
-  cells.clear();
-  cells.push_back(0);
-  for (Mask rest = mask; rest != 0; rest &= rest - 1) {
-    const int local = std::countr_zero(rest);
-    const std::size_t filled = cells.size();
-    for (std::size_t cell = 0; cell < filled * (levels_[local] - first_level - 1); ++cell) {
-      cells.push_back(cells[cell] + strides_[local]);
+double log_uniform_constant(const Design& design, double total) {
+  const auto levels = design.levels();
+  double log_constant = (total * (std::log(total) - 1)) - log_gamma(total) +
+                        (design.parameter_count() * (half_log_two_pi - (std::log(total) / 2)));
+  // Most margins have one of a few sizes.
+  constexpr std::size_t remembered = 13;
+  std::array<std::pair<double, double>, remembered> errors{};
+  for (const Design::Term& term : design.terms()) {
+    double cells = 1;
+    for (const int variable : term.variables) {
+      cells *= levels[variable];
+      log_constant += term.parameter_count * log_spread(levels[variable]) / 2;
     }
-    for (int& cell : cells) {
-      cell += first_level * strides_[local];
-    }
-  }
-}
-
-void Design::list_products(std::vector<int>& cells) const {
-  const std::size_t count = parameter_cells_.size();
-  cells.resize(count * (count + 1) / 2);
-  auto next = cells.begin();
-  if (cell_count() == 1 << levels_.size()) {
-    for (std::size_t column = 0; column < count; ++column) {
-      const int cell = parameter_cells_[column];
-      next = std::transform(parameter_cells_.begin() + static_cast<std::ptrdiff_t>(column),
-                            parameter_cells_.end(), next, [=](int other) { return cell | other; });
-    }
-    return;
-  }
-  // What each variable adds to each parameter's cell.
-  const std::size_t width = levels_.size();
-  std::vector<int> offsets(count * width);
-  for (std::size_t parameter = 0; parameter < count; ++parameter) {
-    for (Mask rest = parameter_masks_[parameter]; rest != 0; rest &= rest - 1) {
-      const int local = std::countr_zero(rest);
-      const int cell = parameter_cells_[parameter];
-      offsets[(parameter * width) + local] =
-          (cell % strides_[local + 1]) - (cell % strides_[local]);
-    }
-  }
-  for (std::size_t column = 0; column < count; ++column) {
-    for (std::size_t row = column; row < count; ++row) {
-      int cell = parameter_cells_[column] + parameter_cells_[row];
-      bool compatible = true;
-      for (Mask rest = parameter_masks_[column] & parameter_masks_[row]; rest != 0;
-           rest &= rest - 1) {
-        const int offset = offsets[(column * width) + std::countr_zero(rest)];
-        compatible = compatible && offset == offsets[(row * width) + std::countr_zero(rest)];
-        cell -= offset;
+    if (term.counting_number != 0) {
+      auto& error = errors.at(static_cast<std::size_t>(cells) % remembered);
+      if (error.first != cells) {
+        error = {cells, uniform_stirling_error(cells, total)};
       }
-      *next++ = compatible ? cell : cell_count();
+      log_constant += term.counting_number * error.second;
     }
   }
+  for (const int variable : design.variables()) {
+    log_constant -= total * std::log(levels[variable]);
+  }
+  return log_constant;
+}
+
+double log_uniform_share(std::span<const int> shape, double total) {
+  double parameters = 1;
+  double each = half_log_two_pi - (std::log(total) / 2);
+  for (const int levels : shape) {
+    parameters *= levels - 1;
+    each += log_spread(levels) / 2;
+  }
+  return (parameters * each) + alternating_error(shape, 1, total);
 }
 
 }  // namespace primejump

@@ -6,63 +6,91 @@
 
 #include <primejump/graphs/variable_set.hpp>
 
+#include "numerics/key_index.hpp"
+
 namespace primejump {
 
-/// Where the terms and baseline-coded parameters of a generating class lie in the dense table of
-/// its variables. It stands in for the design matrix, which is never formed. The table must have
-/// fewer than 2^31 cells. One object serves many classes without allocating.
+/// A variable at a level above its baseline.
+struct AtLevel {
+  int variable = 0;
+  int level = 0;
+
+  /// Sums of these name a parameter in every design that has it.
+  [[nodiscard]] std::uint64_t key() const { return mix_bits(variable) * level; }
+};
+
+/// The terms and baseline-coded parameters of a generating class. It stands in for the design
+/// matrix, which is never formed. One object serves many classes without allocating.
 class Design {
  public:
-  /// A set of the class's variables, which are renumbered from 0.
-  using Mask = std::uint32_t;
-
   struct Term {
-    Mask mask = 0;
     VariableSet variables;
     /// 1 minus the sum over the terms that strictly contain this one. In a decomposable class:
     /// 1 for a clique, minus the multiplicity for a separator, otherwise 0.
-    int counting_number = 0;
-    bool is_generator = false;
+    int counting_number = 1;
+    bool is_generator = true;
+    int first_parameter = 0;
+    int parameter_count = 1;
   };
 
-  /// Lists the terms, which is enough for all but parameter_cells() and list_products().
-  void assign_terms(std::span<const VariableSet> generators, std::span<const int> all_levels);
-  void place_parameters();
+  /// Its statistic is 1 in the cells that have its settings: those of its parent, and `last`.
+  struct Parameter {
+    std::uint64_t key = 0;
+    int term = 0;
+    int parent = 0;
+    AtLevel last{};
+  };
+
+  static constexpr int no_limit = 1 << 30;
+
+  /// `levels` is indexed by variable, and must outlive this. False, leaving the design unusable,
+  /// if there are more than `most_parameters`.
+  bool assign(std::span<const VariableSet> generators, std::span<const int> levels,
+              int most_parameters = no_limit);
 
   [[nodiscard]] std::span<const int> levels() const { return levels_; }
   [[nodiscard]] const VariableSet& variables() const { return variables_; }
-  [[nodiscard]] int cell_count() const { return strides_.back(); }
+  [[nodiscard]] std::span<const VariableSet> generators() const { return generators_; }
+  /// Of the joint table of its variables.
+  [[nodiscard]] double cell_count() const { return cell_count_; }
   /// The empty term first, and each term after its subsets.
   [[nodiscard]] std::span<const Term> terms() const { return terms_; }
-  /// The intercept included.
-  [[nodiscard]] int parameter_count() const { return parameter_count_; }
-  /// For each parameter, the cell that has its levels and is otherwise at the baseline.
-  [[nodiscard]] std::span<const int> parameter_cells() const { return parameter_cells_; }
-
-  /// The same cell for each cell of a margin, in the margin's order.
-  void list_margin_cells(Mask margin, std::vector<int>& cells) const {
-    list_cells(margin, 0, cells);
-  }
-  /// For the lower triangle of pairs of parameters, column by column: the cell whose moment is the
-  /// mean of their product, or cell_count() where the product is always 0.
-  void list_products(std::vector<int>& cells) const;
+  /// The intercept first, and each parameter after its parent.
+  [[nodiscard]] std::span<const Parameter> parameters() const { return parameters_; }
+  [[nodiscard]] int parameter_count() const { return static_cast<int>(parameters_.size()); }
+  /// The number of the parameter with this key, or KeyIndex::absent.
+  [[nodiscard]] int find(std::uint64_t key) const { return index_.find(key); }
 
  private:
-  void list_cells(Mask mask, int first_level, std::vector<int>& cells) const;
+  /// A term, and what is left of it without one variable.
+  struct Face {
+    int term = 0;
+    int face = 0;
+    /// The one before it that lacks the same variable.
+    int previous = -1;
+  };
+
+  int add_term(const VariableSet& variables, std::uint64_t key);
   void count_terms();
 
+  std::span<const int> levels_;
+  int most_parameters_ = no_limit;
   VariableSet variables_;
-  std::vector<int> numbers_;
-  std::vector<int> levels_;
-  // One more than there are variables: the last is the number of cells.
-  std::vector<int> strides_;
+  std::vector<VariableSet> generators_;
+  double cell_count_ = 1;
   std::vector<Term> terms_;
-  int parameter_count_ = 0;
-  std::vector<int> parameter_cells_;
-  std::vector<Mask> parameter_masks_;
-  std::vector<Mask> masks_;
-  std::vector<int> counts_;
-  std::vector<int> block_;
+  std::vector<Parameter> parameters_;
+  KeyIndex index_;
+  std::vector<Face> faces_;
+  // By variable; all -1 between calls.
+  std::vector<int> last_face_;
+  std::vector<int> pending_;
 };
+
+/// log I in the fast grade for `total` spread evenly over the cells, in closed form.
+[[nodiscard]] double log_uniform_constant(const Design& design, double total);
+
+/// What one term with its margin of this shape adds to that.
+[[nodiscard]] double log_uniform_share(std::span<const int> shape, double total);
 
 }  // namespace primejump

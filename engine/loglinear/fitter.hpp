@@ -1,12 +1,14 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
+#include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "loglinear/design.hpp"
-#include "loglinear/margins.hpp"
+#include "loglinear/moments.hpp"
+#include "loglinear/newton.hpp"
+#include "loglinear/saturated.hpp"
 
 namespace primejump {
 
@@ -21,56 +23,48 @@ struct Fit {
   std::span<const double> parameters;
   /// The lower Cholesky factor of the Poisson information, stored by column.
   std::span<const double> factor;
+  /// The fitted distribution, valid while the design is.
+  Moments* moments = nullptr;
 };
 
-/// Fits generating classes to one table by Newton's method. A fit depends on its design alone.
-/// For one thread at a time.
+/// Fits generating classes to one table. For one thread at a time.
 class Fitter {
  public:
   /// The margins must outlive this.
-  explicit Fitter(const Margins& margins) : margins_(&margins) {}
+  explicit Fitter(const Margins& margins) : cache_(std::make_shared<SaturatedCache>(margins)) {}
+  explicit Fitter(std::shared_ptr<SaturatedCache> cache) : cache_(std::move(cache)) {}
 
-  /// Valid until the next fit. Throws InputError where rounding swamps the smallest counts.
+  /// Depends on the design alone, and is valid until the next fit. Throws InputError where
+  /// rounding swamps the smallest counts.
+  [[nodiscard]] Fit fit(const Design& design, const Method& method);
   [[nodiscard]] Fit fit(const Design& design);
+
+  /// Parameters to start from.
+  struct Guess {
+    /// Empty for none.
+    std::span<const double> parameters{};
+    /// Whether it is too good for any other start to be worth a try.
+    bool is_close = false;
+  };
+  /// Quicker, but its last digits depend on the guess. Nothing where fit() would throw.
+  [[nodiscard]] std::optional<Fit> refit(const Design& design, const Method& method, Guess guess);
+
   /// log_constant - log_laplace, which needs no fit.
   [[nodiscard]] double stirling_correction(const Design& design);
 
  private:
-  /// The saturated model of one margin.
-  struct Saturated {
-    std::vector<double> moments;
-    std::vector<double> parameters;
-    double stirling_error = 0;
-    double smallest_cell = 0;
-  };
+  void read_margins(const Design& design);
+  std::optional<Fit> climb(const Design& design, const Method& method, Guess guess,
+                           double tolerance);
 
-  const Saturated& saturated(const VariableSet& term);
-  double start(const Design& design);
-  double evaluate(const Design& design, std::vector<double>& parameters);
-  bool factor_information(double ridge);
-  double advance(const Design& design, double objective);
-
-  const Margins* margins_;
-  std::unordered_map<VariableSet, Saturated> saturated_;
-  std::size_t cached_cells_ = 0;
-
+  std::shared_ptr<SaturatedCache> cache_;
+  MomentsStore store_;
+  Newton newton_;
   double correction_ = 0;
   double smallest_cell_ = 0;
-  // The moments of the last point evaluated are table_ times scale_.
-  std::vector<double> table_;
-  double scale_ = 1;
-  // All zero between fits.
-  std::vector<double> sums_;
   std::vector<double> statistics_;
-  std::vector<double> parameters_;
-  std::vector<double> trial_;
-  std::vector<double> gradient_;
-  std::vector<double> step_;
-  std::vector<double> factor_;
-  std::vector<int> cells_;
+  std::vector<double> margin_product_;
+  std::vector<double> independence_;
 };
-
-/// Fit::log_constant for `total` spread evenly over the cells, in closed form.
-[[nodiscard]] double log_uniform_constant(const Design& design, double total);
 
 }  // namespace primejump

@@ -1,1 +1,3 @@
-target_sources(primejump_engine PRIVATE bridge_estimate.cpp cholesky.cpp stirling.cpp student.cpp table_kernels.cpp)
+target_sources(primejump_engine PRIVATE
+  batch_kernels.cpp bridge_estimate.cpp cholesky.cpp log_rising.cpp stirling.cpp student.cpp
+  table_kernels.cpp)

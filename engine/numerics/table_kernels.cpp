@@ -1,8 +1,10 @@
 #include "numerics/table_kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/table_kernels.cpp"
@@ -17,40 +19,46 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Tables are short in most directions, so wider vectors would mostly go unused.
-using Wide = hn::CappedTag<double, 4>;
+using Wide = hn::CappedTag<double, 8>;
+using Quad = hn::CappedTag<double, 4>;
 using Pair = hn::CappedTag<double, 2>;
 using Single = hn::CappedTag<double, 1>;
 
 // exp() of anything lower is lost in a sum whose largest term is 1, and would be a slow denormal.
 constexpr double lowest_exponent = -600;
 
-enum class Pass { spread, difference, gather };
+enum class Pass { spread, difference, gather, ungather };
 
-template <Pass pass, class Vector>
+constexpr bool changes_baseline(Pass pass) {
+  return pass == Pass::gather || pass == Pass::ungather;
+}
+
+template <Pass Kind, class Vector>
 HWY_INLINE void combine(Vector& baseline, Vector& other) {
-  if constexpr (pass == Pass::spread) {
+  if constexpr (Kind == Pass::spread) {
     other = hn::Add(other, baseline);
-  } else if constexpr (pass == Pass::difference) {
+  } else if constexpr (Kind == Pass::difference) {
     other = hn::Sub(other, baseline);
-  } else {
+  } else if constexpr (Kind == Pass::gather) {
     baseline = hn::Add(baseline, other);
+  } else {
+    baseline = hn::Sub(baseline, other);
   }
 }
 
-template <Pass pass, class Tag>
+template <Pass Kind, class Tag>
 HWY_INLINE void one_variable(Tag tag, std::span<double> table, std::size_t stride, int levels) {
   for (std::size_t block = 0; block < table.size(); block += stride * levels) {
     for (std::size_t cell = block; cell < block + stride; cell += hn::Lanes(tag)) {
       auto baseline = hn::LoadU(tag, &table[cell]);
       for (int level = 1; level < levels; ++level) {
         auto other = hn::LoadU(tag, &table[cell + (level * stride)]);
-        combine<pass>(baseline, other);
-        if constexpr (pass != Pass::gather) {
+        combine<Kind>(baseline, other);
+        if constexpr (!changes_baseline(Kind)) {
           hn::StoreU(other, tag, &table[cell + (level * stride)]);
         }
       }
-      if constexpr (pass == Pass::gather) {
+      if constexpr (changes_baseline(Kind)) {
         hn::StoreU(baseline, tag, &table[cell]);
       }
     }
@@ -58,7 +66,7 @@ HWY_INLINE void one_variable(Tag tag, std::span<double> table, std::size_t strid
 }
 
 // Two binary variables in one trip through memory.
-template <Pass pass, class Tag>
+template <Pass Kind, class Tag>
 HWY_INLINE void two_variables(Tag tag, std::span<double> table, std::size_t stride) {
   for (std::size_t block = 0; block < table.size(); block += 4 * stride) {
     for (std::size_t cell = block; cell < block + stride; cell += hn::Lanes(tag)) {
@@ -66,13 +74,13 @@ HWY_INLINE void two_variables(Tag tag, std::span<double> table, std::size_t stri
       auto first = hn::LoadU(tag, &table[cell + stride]);
       auto second = hn::LoadU(tag, &table[cell + (2 * stride)]);
       auto both = hn::LoadU(tag, &table[cell + (3 * stride)]);
-      combine<pass>(neither, first);
-      combine<pass>(second, both);
-      combine<pass>(neither, second);
-      combine<pass>(first, both);
+      combine<Kind>(neither, first);
+      combine<Kind>(second, both);
+      combine<Kind>(neither, second);
+      combine<Kind>(first, both);
       hn::StoreU(first, tag, &table[cell + stride]);
       hn::StoreU(second, tag, &table[cell + (2 * stride)]);
-      if constexpr (pass == Pass::gather) {
+      if constexpr (changes_baseline(Kind)) {
         hn::StoreU(neither, tag, &table[cell]);
       } else {
         hn::StoreU(both, tag, &table[cell + (3 * stride)]);
@@ -81,28 +89,29 @@ HWY_INLINE void two_variables(Tag tag, std::span<double> table, std::size_t stri
   }
 }
 
-template <Pass pass, class Tag>
+template <Pass Kind, class Tag>
 HWY_INLINE void sweep(Tag tag, std::span<double> table, std::size_t stride, int levels,
                       bool fused) {
   if (fused) {
-    two_variables<pass>(tag, table, stride);
+    two_variables<Kind>(tag, table, stride);
   } else {
-    one_variable<pass>(tag, table, stride, levels);
+    one_variable<Kind>(tag, table, stride, levels);
   }
 }
 
-template <Pass pass>
-void transform(std::span<double> table, std::span<const int> levels) {
-  std::size_t stride = 1;
+template <Pass Kind>
+void transform(std::span<double> table, std::span<const int> levels, std::size_t stride = 1) {
   for (std::size_t variable = 0; variable < levels.size();) {
     const int count = levels[variable];
     const bool fused = count == 2 && variable + 1 < levels.size() && levels[variable + 1] == 2;
-    if (stride % 4 == 0) {
-      sweep<pass>(Wide(), table, stride, count, fused);
+    if (stride % 8 == 0) {
+      sweep<Kind>(Wide(), table, stride, count, fused);
+    } else if (stride % 4 == 0) {
+      sweep<Kind>(Quad(), table, stride, count, fused);
     } else if (stride % 2 == 0) {
-      sweep<pass>(Pair(), table, stride, count, fused);
+      sweep<Kind>(Pair(), table, stride, count, fused);
     } else {
-      sweep<pass>(Single(), table, stride, count, fused);
+      sweep<Kind>(Single(), table, stride, count, fused);
     }
     stride *= fused ? 4 : count;
     variable += fused ? 2 : 1;
@@ -137,20 +146,45 @@ void difference(std::span<double> table, std::span<const int> levels) {
   transform<Pass::difference>(table, levels);
 }
 
-void gather(std::span<double> table, std::span<const int> levels) {
-  transform<Pass::gather>(table, levels);
+void gather(std::span<double> table, std::span<const int> levels, std::size_t width) {
+  transform<Pass::gather>(table, levels, width);
+}
+
+void ungather(std::span<double> table, std::span<const int> levels) {
+  transform<Pass::ungather>(table, levels);
+}
+
+/// Replaces the values by a function of a vector of them. The last few are padded with ones.
+template <class Function>
+HWY_INLINE void apply(std::span<double> values, Function function) {
+  const Wide tag;
+  std::size_t index = 0;
+  for (; index + hn::Lanes(tag) <= values.size(); index += hn::Lanes(tag)) {
+    hn::StoreU(function(&values[index]), tag, &values[index]);
+  }
+  if (const auto rest = values.subspan(index); !rest.empty()) {
+    std::array<double, 8> padded{1, 1, 1, 1, 1, 1, 1, 1};
+    std::ranges::copy(rest, padded.begin());
+    hn::StoreU(function(padded.data()), tag, padded.data());
+    std::copy_n(padded.begin(), rest.size(), rest.begin());
+  }
+}
+
+void logarithms(std::span<double> values) {
+  apply(values,
+        [](const double* part) HWY_ATTR { return hn::Log(Wide(), hn::LoadU(Wide(), part)); });
+}
+
+void divide(std::span<double> values, std::span<const double> divisors) {
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    // A value is 0 wherever its divisor is.
+    values[index] /= divisors[index] + std::numeric_limits<double>::min();
+  }
 }
 
 double exponentiate(std::span<double> values) {
   const double largest = largest_of(values);
-  const Wide tag;
-  std::size_t index = 0;
-  for (; index + hn::Lanes(tag) <= values.size(); index += hn::Lanes(tag)) {
-    hn::StoreU(scaled_exp(tag, &values[index], largest), tag, &values[index]);
-  }
-  for (; index < values.size(); ++index) {
-    values[index] = hn::GetLane(scaled_exp(Single(), &values[index], largest));
-  }
+  apply(values, [=](const double* part) HWY_ATTR { return scaled_exp(Wide(), part, largest); });
   return largest;
 }
 
@@ -179,6 +213,9 @@ namespace primejump {
 HWY_EXPORT(spread);
 HWY_EXPORT(difference);
 HWY_EXPORT(gather);
+HWY_EXPORT(ungather);
+HWY_EXPORT(logarithms);
+HWY_EXPORT(divide);
 HWY_EXPORT(exponentiate);
 HWY_EXPORT(log_sum);
 
@@ -190,8 +227,18 @@ void cells_to_parameters(std::span<double> table, std::span<const int> levels) {
   HWY_DYNAMIC_DISPATCH(difference)(table, levels);
 }
 
-void cells_to_moments(std::span<double> table, std::span<const int> levels) {
-  HWY_DYNAMIC_DISPATCH(gather)(table, levels);
+void cells_to_moments(std::span<double> table, std::span<const int> levels, std::size_t width) {
+  HWY_DYNAMIC_DISPATCH(gather)(table, levels, width);
+}
+
+void moments_to_cells(std::span<double> table, std::span<const int> levels) {
+  HWY_DYNAMIC_DISPATCH(ungather)(table, levels);
+}
+
+void take_logarithms(std::span<double> values) { HWY_DYNAMIC_DISPATCH(logarithms)(values); }
+
+void divide_or_zero(std::span<double> values, std::span<const double> divisors) {
+  HWY_DYNAMIC_DISPATCH(divide)(values, divisors);
 }
 
 double exponentiate_scaled(std::span<double> values) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/memory_shares.hpp"
 #include "search/verification.hpp"
 
 namespace primejump {
@@ -10,7 +11,44 @@ namespace {
 // Integrals get this much counted work for each second of the time limit.
 constexpr double budget_per_second = 2e5;
 
+/// Adds the corrections to what another probe holds. Its estimates are rough enough to do without.
+class CorrectedProbe final : public Probe {
+ public:
+  CorrectedProbe(std::unique_ptr<Probe> fast, const Verifier& verifier)
+      : fast_(std::move(fast)), verifier_(&verifier) {}
+
+  [[nodiscard]] std::unique_ptr<Probe> sibling() const override {
+    return std::make_unique<CorrectedProbe>(fast_->sibling(), *verifier_);
+  }
+  std::optional<double> hold(const Model& model, const Probe* neighbour,
+                             const Change& change) override {
+    const auto* source = dynamic_cast<const CorrectedProbe*>(neighbour);
+    const auto fast = fast_->hold(model, source != nullptr ? source->fast_.get() : nullptr, change);
+    return fast ? std::optional(*fast + total_correction(*verifier_, model)) : std::nullopt;
+  }
+  [[nodiscard]] bool is_holding() const override { return fast_->is_holding(); }
+  [[nodiscard]] std::optional<double> estimate(const Change& change) const override {
+    return fast_->estimate(change);
+  }
+
+ private:
+  std::unique_ptr<Probe> fast_;
+  const Verifier* verifier_;
+};
+
 }  // namespace
+
+double total_correction(const Verifier& verifier, const Model& model) {
+  double total = 0;
+  for (const Component& component : decompose(model).components) {
+    total += verifier.correction(component);
+  }
+  return total;
+}
+
+std::unique_ptr<Probe> Assessor::CorrectedScore::make_probe(std::size_t bytes) const {
+  return std::make_unique<CorrectedProbe>(score_->make_probe(bytes), verifier_);
+}
 
 double Assessor::CorrectedScore::log_evidence(const Component& component) const {
   const double fast = fast_->log_evidence(component);
@@ -22,7 +60,7 @@ Assessor::Assessor(const Problem& problem, const SearchOptions& options, const M
     : score_(problem.score.get()),
       options_(&options),
       supervisor_(&supervisor),
-      fast_(*score_),
+      fast_(*score_, MemoryShares(options.memory).scores),
       fast_target_{.space = &space, .prior = &problem.prior, .score = &fast_},
       verifier_(*score_, options.seed, options.verify) {}
 

@@ -41,6 +41,10 @@ class Assessor {
     [[nodiscard]] double cost(const Component& component) const override {
       return score_->cost(component);
     }
+    [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
+    [[nodiscard]] double probe_cost(const Model& model) const override {
+      return score_->probe_cost(model);
+    }
     [[nodiscard]] const CachedScore& cached() const { return cache_; }
 
    private:

@@ -27,6 +27,9 @@ struct Findings {
   Uncertainty uncertainty{};
 };
 
+/// What the verifier adds to the fast grade of any model.
+[[nodiscard]] double total_correction(const Verifier& verifier, const Model& model);
+
 struct InclusionOptions {
   std::uint64_t seed = 1;
   /// The work that may go into Bayes factors beyond the chains' reach, in the units of Score::cost.

@@ -76,11 +76,8 @@ void set_bayes_factor(Inclusion& term, double log_odds) {
 
 /// The corrected log evidence of a model minus the target's.
 double log_weight_of(const ScoredModel& scored, const Verifier& verifier, const CachedScore& fast) {
-  double log_weight = fast.log_evidence(scored.model) - scored.log_evidence;
-  for (const Component& component : decompose(scored.model).components) {
-    log_weight += verifier.correction(component);
-  }
-  return log_weight;
+  return fast.log_evidence(scored.model) - scored.log_evidence +
+         total_correction(verifier, scored.model);
 }
 
 void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findings,

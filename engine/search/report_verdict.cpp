@@ -81,6 +81,11 @@ void report_verdict(Result& result, const Findings& findings, const SearchOption
         options.verify ? "whose corrections are predicted and not verified"
                        : "and that grade favours dense ones");
   }
+  if (findings.target.score->is_nodewise()) {
+    result.verdict +=
+        " These are pseudo-likelihood probabilities, which differ from the posterior under the "
+        "conjugate prior.";
+  }
   if (!weights_hold) {
     result.warnings.emplace_back(
         "The corrections to the fast grade are so uneven that few draws carry the answer, and the "

@@ -6,6 +6,7 @@
 #include <primejump/samplers/ensemble.hpp>
 #include <primejump/samplers/explore.hpp>
 
+#include "search/memory_shares.hpp"
 #include "search/strategies.hpp"
 
 namespace primejump {
@@ -28,8 +29,12 @@ constexpr int most_corrections = 3;
 // Enough draws for the tolerance even after thinning has halved them, within a bound on memory.
 std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
   const double wanted = 1.25 / (options.tolerance * options.tolerance);
-  const double affordable = 4e6 / std::max(variable_count, 8);
-  return static_cast<std::size_t>(std::max(std::min(wanted, affordable) / options.chains, 2000.0));
+  // A draw is held about four times over, and its sets are larger beyond 64 variables.
+  const double set_bytes = variable_count <= 64 ? 32 : 130 + (variable_count / 10.0);
+  const double affordable =
+      static_cast<double>(MemoryShares(options.memory).draws) / (4 * set_bytes * variable_count);
+  return static_cast<std::size_t>(std::max(
+      std::min(std::max(wanted / options.chains, 2000.0), affordable / options.chains), 256.0));
 }
 
 class SamplerRun {
@@ -44,7 +49,8 @@ class SamplerRun {
                   {.chains = options.chains,
                    .seed = options.seed,
                    .disperse = options.start == "dispersed",
-                   .trace_capacity = trace_capacity(options, start.variable_count())}) {}
+                   .trace_capacity = trace_capacity(options, start.variable_count()),
+                   .cache_bytes = MemoryShares(options.memory).chains}) {}
 
   Outcome for_steps(std::int64_t steps) {
     const std::int64_t warmup = steps / 4;
@@ -71,6 +77,11 @@ class SamplerRun {
   Outcome to_tolerance() {
     std::int64_t sweeps = first_sweeps;
     std::int64_t extension = 0;
+    if (getenv("ANN"))
+      for (std::int64_t n = 8; n <= atof(getenv("ANN")) && !stopped(); n *= 2) {
+        ensemble_.anneal(n * ensemble_.sweep_steps() / 2, atof(getenv("ATOP")), stop_);
+        fprintf(stderr, "t %.2f\n", supervisor_->seconds_elapsed());
+      }
     while (true) {
       const std::int64_t length = extension > 0 ? extension : sweeps * ensemble_.sweep_steps();
       advance(length, extension > 0 ? Progress::Stage::sampling : Progress::Stage::warming_up,

@@ -16,6 +16,8 @@
 namespace primejump {
 namespace {
 
+// The result has a row for every pair.
+constexpr std::size_t most_variables = 3000;
 constexpr std::size_t most_enumerated = 1'000'000;
 // `auto` enumerates up to this many models, if that is also quick. Any space this tiny counts as
 // quick.
@@ -37,6 +39,7 @@ void check_numbers(const Problem& problem, const SearchOptions& options) {
   check_resources(options.threads, options.seconds);
   check_range("search.chains", options.chains, 1, 256, "4");
   check_range("search.tolerance", options.tolerance, 1e-5, 0.5, "0.003");
+  check_range("search.memory", options.memory, 16, 1 << 20, "1024");
   check_range("output.models", options.listed_models, 1, 1'000'000, "100");
   if (options.steps) {
     check_range<std::int64_t>("search.steps", *options.steps, 1, 1'000'000'000'000'000, "1000000");
@@ -151,6 +154,18 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
   }
   check_numbers(problem, options);
   const auto& names = problem.score->variable_names();
+  if (names.size() > most_variables) {
+    throw SettingError(
+        "data.variables",
+        fmt::format("a search can have up to {} variables, and there are {}. Select fewer.",
+                    most_variables, names.size()));
+  }
+  if (problem.space == Space::hierarchical &&
+      dynamic_cast<const NodewiseScore*>(problem.score.get()) != nullptr) {
+    throw SettingError("search.space",
+                       "the pseudo-likelihood scores graphs, and cannot tell hierarchical models "
+                       "apart. Use graphical or decomposable, or set search.score: conjugate.");
+  }
   Plan plan{.space = ModelSpace(problem.space, static_cast<int>(names.size()),
                                 {.required = find_terms("search.require", problem.require, names),
                                  .forbidden = find_terms("search.forbid", problem.forbid, names),

@@ -9,8 +9,8 @@
 #include <fmt/core.h>
 
 #include <primejump/error.hpp>
-#include <primejump/graphs/chordal.hpp>
 #include <primejump/graphs/cover.hpp>
+#include <primejump/graphs/editable_graph.hpp>
 
 #include "text.hpp"
 
@@ -59,13 +59,15 @@ int wanted_edges(const RandomModelOptions& options, int count) {
   return static_cast<int>(std::lround(value * unit * count / 2));
 }
 
-bool may_join(const Graph& graph, int first, int second, const RandomModelOptions& options) {
+bool may_join(const EditableGraph& editable, int first, int second,
+              const RandomModelOptions& options) {
+  const Graph& graph = editable.graph();
   if (first == second || graph.has_edge(first, second) || options.max_order < 2) {
     return false;
   }
   return options.space == Space::hierarchical ||
          (!has_clique(graph, graph.common_neighbours({first, second}), options.max_order - 1) &&
-          (options.space == Space::graphical || flip_keeps_chordal(graph, first, second)));
+          (options.space == Space::graphical || editable.flip_keeps_chordal(first, second)));
 }
 
 // Joins variables that are at most `width` apart in `row`, which bounds the treewidth.
@@ -76,7 +78,8 @@ std::optional<Graph> random_graph(const RandomModelOptions& options, int variabl
   for (int index = 0; index < count; ++index) {
     place[row[index]] = index;
   }
-  Graph graph(variable_count);
+  EditableGraph editable{Graph(variable_count)};
+  const Graph& graph = editable.graph();
   for (int failures = 0; edges > 0; ++failures) {
     if (failures > patience + (20 * count)) {
       return std::nullopt;
@@ -89,8 +92,8 @@ std::optional<Graph> random_graph(const RandomModelOptions& options, int variabl
       end = place[random_member(graph.neighbours(middle), random)];
     }
     if (end < count && std::abs(end - start) <= width &&
-        may_join(graph, first, row[end], options)) {
-      graph.flip_edge(first, row[end]);
+        may_join(editable, first, row[end], options)) {
+      editable.flip_edge(first, row[end]);
       --edges;
       failures = 0;
     }

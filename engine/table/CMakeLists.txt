@@ -1,5 +1,5 @@
 target_sources(primejump_engine PRIVATE
-  cell_numbers.cpp count_column.cpp counts.cpp layout.cpp levels.cpp messages.cpp missing.cpp
+  cell_numbers.cpp count_column.cpp counter.cpp counting_kernels.cpp counts.cpp layout.cpp levels.cpp messages.cpp missing.cpp
   profile.cpp read_table.cpp records.cpp selection.cpp shape.cpp sheet.cpp table.cpp tabulate.cpp
   text_file.cpp totals.cpp words.cpp)
 

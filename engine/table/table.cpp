@@ -1,7 +1,6 @@
 #include <primejump/table/table.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -12,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "table/cell_numbers.hpp"
+#include "table/counting_kernels.hpp"
 #include "table/messages.hpp"
 
 namespace primejump {
@@ -157,24 +157,7 @@ std::vector<double> Table::margin(const VariableSet& margin) const {
     throw std::length_error(fmt::format("a margin of {} cells is too large to list", cells));
   }
   std::vector<double> sums(static_cast<std::size_t>(cells));
-  // Indices are built a column at a time, which vectorises, in blocks that stay in the L1 cache.
-  constexpr std::size_t block_size = 1024;
-  std::array<std::uint32_t, block_size> indices;
-  for (std::size_t start = 0; start < counts_.size(); start += block_size) {
-    const std::size_t size = std::min(block_size, counts_.size() - start);
-    std::fill_n(indices.begin(), size, 0);
-    std::uint32_t stride = 1;
-    for (const int variable : margin) {
-      const auto levels = column(variable).subspan(start, size);
-      for (std::size_t row = 0; row < size; ++row) {
-        indices[row] += stride * levels[row];
-      }
-      stride *= static_cast<std::uint32_t>(variables_[variable].levels.size());
-    }
-    for (std::size_t row = 0; row < size; ++row) {
-      sums[indices[row]] += counts_[start + row];
-    }
-  }
+  tally_rows(coded_columns(*this, margin), counts_, sums);
   return sums;
 }
 

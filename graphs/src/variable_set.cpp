@@ -58,6 +58,10 @@ std::uint64_t VariableSet::wide_hash() const {
 }
 
 void VariableSet::copy_high(const VariableSet& other) {
+  if (high_ && other.high_) {
+    *high_ = *other.high_;
+    return;
+  }
   high_ = other.high_ ? std::make_unique<std::vector<std::uint64_t>>(*other.high_) : nullptr;
 }
 

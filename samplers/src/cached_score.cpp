@@ -10,26 +10,44 @@ namespace {
 
 constexpr std::size_t ways = 4;
 
-std::size_t entry_count(std::size_t variable_count) {
-  return std::size_t{1} << std::clamp<std::size_t>((3 * variable_count) - 1, 8, 21);
+// Clearing the cache takes time, so it is no larger than a search of this width is likely to fill.
+std::size_t useful_entries(std::size_t variable_count) {
+  const std::size_t bits = std::min((3 * variable_count) - 1, 19 + (variable_count / 8));
+  return std::size_t{1} << std::clamp<std::size_t>(bits, 8, 30);
+}
+
+VariableSet set_of(std::span<const int> variables) {
+  VariableSet set;
+  std::ranges::for_each(variables, [&](int variable) { set.insert(variable); });
+  return set;
 }
 
 }  // namespace
 
-CachedScore::CachedScore(const Score& score)
-    : score_(&score), entries_(entry_count(score.variable_names().size())) {}
-
-double CachedScore::log_evidence(const Component& component) const {
-  // Two independent hashes: one picks the bucket and the other tells its entries apart.
-  std::uint64_t key = component.variables.hash();
-  std::uint64_t place = mix_bits(key);
-  for (const VariableSet& generator : component.generators) {
-    const std::uint64_t hash = generator.hash();
-    key += hash;
-    place += mix_bits(~hash);
+CachedScore::CachedScore(const Score& score, std::size_t most_bytes)
+    : score_(&score),
+      nodewise_(dynamic_cast<const NodewiseScore*>(&score)),
+      entries_(std::min(useful_entries(score.variable_names().size()),
+                        std::max(std::bit_floor(most_bytes / sizeof(Entry)), ways))) {
+  for (std::size_t variable = 0; variable < score.variable_names().size(); ++variable) {
+    variable_keys_.push_back(mix_bits(~variable));
   }
-  const std::size_t bucket = place & (entries_.size() - ways);
-  std::size_t victim = bucket + (place % ways);
+}
+
+template <class Variables>
+std::uint64_t CachedScore::sum_of_keys(const Variables& variables) const {
+  std::uint64_t sum = 0;
+  for (const int variable : variables) {
+    sum += variable_keys_[variable];
+  }
+  return sum;
+}
+
+template <class Compute>
+double CachedScore::recall(std::uint64_t sum, Compute compute) const {
+  const std::uint64_t key = mix_bits(sum);
+  const std::size_t bucket = key & (entries_.size() - ways);
+  std::size_t victim = bucket + (key % ways);
   for (std::size_t index = bucket; index < bucket + ways; ++index) {
     const std::uint64_t check = entries_[index].check.load(std::memory_order_relaxed);
     const std::uint64_t value = entries_[index].value.load(std::memory_order_relaxed);
@@ -41,16 +59,42 @@ double CachedScore::log_evidence(const Component& component) const {
       break;
     }
   }
-  const double result = score_->log_evidence(component);
+  const double result = compute();
   const auto value = std::bit_cast<std::uint64_t>(result);
   entries_[victim].value.store(value, std::memory_order_relaxed);
   entries_[victim].check.store(key ^ value, std::memory_order_relaxed);
   return result;
 }
 
+double CachedScore::log_evidence(const Component& component) const {
+  std::uint64_t sum = sum_of_keys(component.variables);
+  for (const VariableSet& generator : component.generators) {
+    sum += generator.hash();
+  }
+  return recall(sum, [&] { return score_->log_evidence(component); });
+}
+
+double CachedScore::log_saturated(std::span<const int> variables) const {
+  return recall(sum_of_keys(variables), [&] { return score_->log_evidence({set_of(variables)}); });
+}
+
+double CachedScore::log_conditional(int variable, std::span<const int> neighbours) const {
+  return recall(sum_of_keys(neighbours) + mix_bits(variable_keys_[variable]),
+                [&] { return nodewise_->log_conditional(variable, set_of(neighbours)); });
+}
+
 double CachedScore::log_evidence(const Model& model) const {
-  const Decomposition parts = decompose(model);
   double total = 0;
+  if (is_nodewise()) {
+    const Graph graph = model.graph();
+    std::vector<int> neighbours;
+    for (int variable = 0; variable < model.variable_count(); ++variable) {
+      neighbours.assign(graph.neighbours(variable).begin(), VariableSet::end());
+      total += log_conditional(variable, neighbours);
+    }
+    return total;
+  }
+  const Decomposition parts = decompose(model);
   for (const Component& component : parts.components) {
     total += log_evidence(component);
     if (total == log_zero) {
@@ -68,7 +112,7 @@ double CachedScore::cost(const Model& model) const {
   for (const Component& component : decompose(model).components) {
     costliest = std::max(costliest, score_->cost(component));
   }
-  return costliest + (0.4 * model.variable_count());
+  return costliest + (0.2 * model.variable_count());
 }
 
 }  // namespace primejump

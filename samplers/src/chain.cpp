@@ -6,21 +6,29 @@
 namespace primejump {
 namespace {
 
-constexpr std::size_t least_memory = 1U << 10U;
-constexpr std::size_t most_memory = 1U << 18U;
+Replica replica_at(const Target& target, const Model& model) {
+  auto walker = make_walker(target, model);
+  const Rating rating = walker->rate();
+  return {.walker = std::move(walker), .rating = rating};
+}
+
+void copy_model(const Replica& from, Replica& to) {
+  to.walker->assign(*from.walker);
+  to.rating = from.rating;
+}
 
 }  // namespace
 
-Chain::Chain(const Target& target, const Model& start, const Ladder& ladder, Random random)
+Chain::Chain(const Target& target, const Model& start, Random random, const ChainOptions& options)
     : target_(target),
       random_(std::move(random)),
-      coldness_{1},
-      memory_(least_memory),
-      best_(score_model(target, start)) {
-  auto walker = make_walker(target, start);
-  const Rating rating = walker->rate();
-  replicas_.push_back({.walker = std::move(walker), .rating = rating});
-  set_ladder(ladder);
+      steps_per_rung_(options.steps_per_rung),
+      kernel_(target, options.cache_bytes, options.tally_slots),
+      best_(replica_at(target, start)),
+      milestones_{{.time = std::chrono::steady_clock::now(),
+                   .log_evidence = best_.rating.log_evidence,
+                   .log_posterior = best_.rating.log_posterior()}} {
+  replicas_.push_back(replica_at(target, start));
 }
 
 void Chain::disperse() {
@@ -39,7 +47,6 @@ void Chain::disperse() {
         replica.rating = rating;
       }
     }
-    note_best(replica);
   }
 }
 
@@ -48,9 +55,15 @@ void Chain::set_ladder(const Ladder& ladder) {
   for (const double temperature : ladder) {
     const auto nearest = std::ranges::min_element(
         coldness_, {}, [=](double coldness) { return std::abs(std::log(coldness * temperature)); });
-    const Replica& source = replicas_[nearest - coldness_.begin()];
-    replicas.push_back(
-        {.walker = make_walker(target_, source.walker->model()), .rating = source.rating});
+    const auto rung = static_cast<std::size_t>(nearest - coldness_.begin());
+    if (replicas_[rung].walker) {
+      replicas.push_back(std::move(replicas_[rung]));
+    } else {
+      // The rung before this one took it.
+      Replica copy{.walker = make_walker(target_), .rating = {}};
+      copy_model(replicas.back(), copy);
+      replicas.push_back(std::move(copy));
+    }
   }
   replicas_ = std::move(replicas);
   coldness_.resize(ladder.size());
@@ -60,23 +73,24 @@ void Chain::set_ladder(const Ladder& ladder) {
 
 void Chain::set_target(const Target& target) {
   target_ = target;
+  kernel_.set_target(target);
   for (Replica& replica : replicas_) {
-    replica.walker = make_walker(target, replica.walker->model());
-    replica.rating = replica.walker->rate();
+    replica = replica_at(target, replica.walker->model());
   }
-  std::ranges::fill(memory_, Memory{});
-  best_ = score_model(target, best_.model);
+  best_ = replica_at(target, best_.walker->model());
 }
 
-void Chain::restart_trace(std::size_t capacity) {
-  trace_ = Trace(capacity);
+void Chain::return_to_best() { copy_model(best_, replicas_.front()); }
+
+void Chain::restart_trace(Trace trace) {
+  trace_ = std::move(trace);
   trace_.offer(*replicas_.front().walker, replicas_.front().rating);
   counts_.assign(replicas_.size(), {});
 }
 
 void Chain::scan(const std::stop_token& stop) {
   for (std::size_t rung = 0; rung < replicas_.size(); ++rung) {
-    advance(rung, steps_per_rung, stop);
+    advance(rung, steps_per_rung_, stop);
   }
   swap_rungs();
   trace_.offer(*replicas_.front().walker, replicas_.front().rating);
@@ -86,33 +100,14 @@ void Chain::step(int count, const std::stop_token& stop) { advance(0, count, sto
 
 void Chain::advance(std::size_t rung, int count, const std::stop_token& stop) {
   Replica& replica = replicas_[rung];
-  Walker& walker = *replica.walker;
-  RungCounts& counts = counts_[rung];
-  const double coldness = coldness_[rung];
-  int made = 0;
-  for (; made < count; ++made) {
-    const int edit = random_.below(walker.edit_count() + 1);
-    if (edit == walker.edit_count()) {
-      ++counts.outside;
-      continue;
-    }
-    const std::uint64_t key = walker.key_after(edit);
-    const Memory& memory = memory_[key & (memory_.size() - 1)];
-    if (memory.key != key && stop.stop_requested()) {
-      break;
-    }
-    const Rating proposed = memory.key == key ? memory.rating : rate_and_remember(replica, edit);
-    if (proposed.log_evidence == log_zero) {
-      ++(proposed.is_oversized() ? counts.oversized : counts.outside);
-    } else if (random_.accept(log_acceptance(replica.rating, proposed, coldness))) {
-      walker.apply(edit);
-      replica.rating = proposed;
-      ++counts.accepted;
+  for (int made = 1; count > 0 && made > 0; count -= made) {
+    made = kernel_.advance(replica, coldness_[rung], count, random_, counts_[rung], stop);
+    steps_ += made;
+    // The margin keeps rounding from passing the same model off as a better one.
+    if (replica.rating.log_posterior() > best_.rating.log_posterior() + score_rounding) {
       note_best(replica);
     }
   }
-  counts.proposals += made;
-  steps_ += made;
 }
 
 // Even and odd pairs take turns, which carries a model along the ladder without diffusing.
@@ -129,29 +124,17 @@ void Chain::swap_rungs() {
   }
 }
 
-Rating Chain::rate_and_remember(Replica& replica, int edit) {
-  if (++ratings_ > std::ssize(memory_) / 8 && memory_.size() < most_memory) {
-    // Each entry is valid in both halves, and one of the two is its new slot.
-    const auto half = std::ssize(memory_);
-    memory_.resize(2 * half);
-    std::copy_n(memory_.begin(), half, memory_.begin() + half);
-  }
-  const Memory memory{.key = replica.walker->key_after(edit),
-                      .rating = replica.walker->rate_after(edit, replica.rating)};
-  memory_[memory.key & (memory_.size() - 1)] = memory;
-  return memory.rating;
-}
-
 void Chain::note_best(const Replica& replica) {
-  // The margin keeps rounding from passing the same model off as a better one.
-  if (replica.rating.log_posterior() > best_.log_posterior() + score_rounding) {
-    best_ = {.model = replica.walker->model(),
-             .log_evidence = replica.rating.log_evidence,
-             .log_prior = replica.rating.log_prior};
-    milestones_.push_back({.time = std::chrono::steady_clock::now(),
-                           .log_evidence = best_.log_evidence,
-                           .log_posterior = best_.log_posterior()});
+  copy_model(replica, best_);
+  const auto now = std::chrono::steady_clock::now();
+  constexpr int resolution = 100;
+  if (milestones_.size() > 2 &&
+      resolution * (now - milestones_.rbegin()[1].time) < now - milestones_.front().time) {
+    milestones_.pop_back();
   }
+  milestones_.push_back({.time = now,
+                         .log_evidence = best_.rating.log_evidence,
+                         .log_posterior = best_.rating.log_posterior()});
 }
 
 }  // namespace primejump

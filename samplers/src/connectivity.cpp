@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include <primejump/graphs/chordal.hpp>
 #include <primejump/graphs/decomposition.hpp>
+#include <primejump/graphs/editable_graph.hpp>
 #include <primejump/samplers/model_space.hpp>
 
 // The constraints survive the removal of a term, so every model leads down to the required one.
@@ -49,17 +49,18 @@ bool flips_connect(const ModelSpace& space, const std::vector<Model>& models) {
 }
 
 /// Removes the edges that a chordal graph can spare.
-void thin_out(Graph& graph, const ModelSpace& space) {
+Graph thinned_out(EditableGraph graph, const ModelSpace& space) {
   const auto& edges = space.free_edges();
   for (bool changed = true; changed;) {
     changed = false;
     for (const auto& [first, second] : edges) {
-      if (graph.has_edge(first, second) && flip_keeps_chordal(graph, first, second)) {
+      if (graph.has_edge(first, second) && graph.flip_keeps_chordal(first, second)) {
         graph.flip_edge(first, second);
         changed = true;
       }
     }
   }
+  return graph.graph();
 }
 
 }  // namespace
@@ -93,8 +94,7 @@ Connectivity check_connectivity(const ModelSpace& space) {
       graph.complete(clique);
     }
   }
-  thin_out(graph, space);
-  return {.model = Model(graph)};
+  return {.model = Model(thinned_out(EditableGraph(graph), space))};
 }
 
 }  // namespace primejump

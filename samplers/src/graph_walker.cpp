@@ -1,18 +1,35 @@
-#include <primejump/graphs/chordal.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include <primejump/graphs/editable_graph.hpp>
 
 #include "walkers.hpp"
 
 namespace primejump {
 namespace {
 
+/// Appends the clique, and every larger one that the candidates make with it.
+void list_cliques(const Graph& graph, const VariableSet& clique, VariableSet candidates,
+                  std::vector<VariableSet>& cliques) {
+  cliques.push_back(clique);
+  while (!candidates.empty()) {
+    const int next = candidates.front();
+    candidates.erase(next);
+    list_cliques(graph, clique.with(next), candidates & graph.neighbours(next), cliques);
+  }
+}
+
 class GraphWalker final : public Walker {
  public:
   explicit GraphWalker(const Target& target)
-      : Walker(target), space_(target.space), edges_(space_->free_edges()) {
+      : Walker(target),
+        space_(target.space),
+        edges_(space_->free_edges()),
+        is_local_(rates_locally(target)) {
     set_edit_keys(space_->free_edge_keys());
   }
 
-  [[nodiscard]] Model model() const override { return Model(graph_); }
+  [[nodiscard]] Model model() const override { return Model(graph_.graph()); }
   [[nodiscard]] Choices choices() const override { return space_->edge_choices(edge_count_); }
   [[nodiscard]] VariableSet term(int edit) const override {
     return {edges_[edit].first, edges_[edit].second};
@@ -20,11 +37,17 @@ class GraphWalker final : public Walker {
   [[nodiscard]] bool removes(int edit) const override {
     return graph_.has_edge(edges_[edit].first, edges_[edit].second);
   }
+  [[nodiscard]] Change change(int edit) const override {
+    Change result{.terms = {}, .removes = removes(edit)};
+    const VariableSet edge = term(edit);
+    list_cliques(graph_.graph(), edge, graph_.graph().common_neighbours(edge), result.terms);
+    return result;
+  }
 
   [[nodiscard]] bool allows(int edit) const override {
     const auto [first, second] = edges_[edit];
-    return (space_->kind() != Space::decomposable || flip_keeps_chordal(graph_, first, second)) &&
-           (removes(edit) || space_->allows_edge(graph_, first, second));
+    return (space_->kind() != Space::decomposable || graph_.flip_keeps_chordal(first, second)) &&
+           (removes(edit) || space_->allows_edge(graph_.graph(), first, second));
   }
 
   int apply(int edit) override {
@@ -35,39 +58,114 @@ class GraphWalker final : public Walker {
   }
 
   void reset(const Model& model) override {
-    graph_ = model.graph();
-    edge_count_ = graph_.edge_count();
+    graph_ = EditableGraph(model.graph());
+    edge_count_ = graph_.graph().edge_count();
     set_key(0);
-    for (int edit = 0; edit < edit_count(); ++edit) {
-      if (removes(edit)) {
-        set_key(key_after(edit));
+    for (int first = 0; first < model.variable_count(); ++first) {
+      for (const int second : graph_.neighbours(first)) {
+        if (const int edit = space_->free_edge_number(first, second); first < second && edit >= 0) {
+          set_key(key_after(edit));
+        }
       }
     }
   }
 
- private:
-  // Between chordal graphs, an edge lies in one clique: itself with its common neighbours.
-  [[nodiscard]] double log_evidence_from(int undo, double before) const override {
-    const CachedScore* score = target().score;
-    if (score == nullptr || space_->kind() != Space::decomposable) {
-      return Walker::log_evidence_from(undo, before);
+  void assign(const Walker& other) override {
+    const auto& source = dynamic_cast<const GraphWalker&>(other);
+    graph_ = source.graph_;
+    edge_count_ = source.edge_count_;
+    set_key(source.key());
+  }
+
+  // Takes two neighbours of a centre. Flipping the edge between them changes no centre's
+  // neighbours, so that is symmetric. A rotation joins them in place of the centre and the first;
+  // its way back has the second as its centre.
+  [[nodiscard]] std::optional<NearbyMove> propose_nearby(Random& random) const override {
+    const int centre = random.below(space_->variable_count());
+    const auto around = graph_.neighbours(centre);
+    const int degree = static_cast<int>(around.size());
+    if (degree < 2) {
+      return std::nullopt;
     }
-    const auto [first, second] = edges_[undo];
-    const VariableSet shared = graph_.neighbours(first) & graph_.neighbours(second);
-    const double joined = score->log_evidence(Component{shared.with(first).with(second)});
+    const int position = random.below(degree);
+    const int first = around[position];
+    const int second = around[(position + 1 + random.below(degree - 1)) % degree];
+    const int edit = space_->free_edge_number(first, second);
+    if (random() % 2 == 0) {
+      return edit >= 0 ? std::optional(NearbyMove{.edit = edit}) : std::nullopt;
+    }
+    const int replaced = space_->free_edge_number(first, centre);
+    if (edit < 0 || replaced < 0 || removes(edit)) {
+      return std::nullopt;
+    }
+    const auto later_degree = static_cast<double>(graph_.neighbours(second).size() + 1);
+    return NearbyMove{
+        .edit = edit,
+        .then = replaced,
+        .log_hastings = std::log(degree * (degree - 1.0) / (later_degree * (later_degree - 1)))};
+  }
+
+  [[nodiscard]] Rating rate_after(int edit, const Rating& current,
+                                  std::optional<double> log_evidence) override {
+    if (!is_local_ || log_evidence) {
+      return Walker::rate_after(edit, current, log_evidence);
+    }
+    if (!allows(edit)) {
+      return {};
+    }
+    const double after = current.log_evidence + local_change(edit);
+    if (target().prior->kind() == ModelPrior::Kind::custom) {
+      return Walker::rate_after(edit, current, after);
+    }
+    return {.log_evidence = after,
+            .log_prior = target().prior->log_weight(
+                space_->edge_choices(edge_count_ + (removes(edit) ? -1 : 1))),
+            .log_proposals = current.log_proposals};
+  }
+
+ private:
+  double local_change(int edit) {
+    const auto [first, second] = edges_[edit];
+    if (target().score == nullptr) {
+      return 0;
+    }
+    if (target().score->is_nodewise()) {
+      return conditional_change(first, second) + conditional_change(second, first);
+    }
+    // Between chordal graphs, an edge lies in one clique: itself with its common neighbours.
+    members_.assign(1, first);
+    graph_.list_common_neighbours(first, second, members_);
+    members_.push_back(second);
+    const std::span<const int> clique = members_;
+    const std::size_t common = clique.size() - 2;
+    const CachedScore& score = *target().score;
+    const double joined = score.log_saturated(clique);
     if (joined == log_zero) {
       return log_zero;
     }
-    const double log_bayes_factor = joined - score->log_evidence(Component{shared.with(first)}) -
-                                    score->log_evidence(Component{shared.with(second)}) +
-                                    (shared.empty() ? 0 : score->log_evidence(Component{shared}));
-    return removes(undo) ? before + log_bayes_factor : before - log_bayes_factor;
+    const double log_bayes_factor =
+        joined - score.log_saturated(clique.first(common + 1)) -
+        score.log_saturated(clique.last(common + 1)) +
+        (common == 0 ? 0 : score.log_saturated(clique.subspan(1, common)));
+    return removes(edit) ? -log_bayes_factor : log_bayes_factor;
+  }
+
+  double conditional_change(int variable, int other) {
+    const auto neighbours = graph_.neighbours(variable);
+    members_.assign(neighbours.begin(), neighbours.end());
+    if (std::erase(members_, other) == 0) {
+      members_.push_back(other);
+    }
+    return target().score->log_conditional(variable, members_) -
+           target().score->log_conditional(variable, neighbours);
   }
 
   const ModelSpace* space_;
   std::span<const std::pair<int, int>> edges_;
-  Graph graph_;
+  bool is_local_;
+  EditableGraph graph_;
   int edge_count_ = 0;
+  std::vector<int> members_;
 };
 
 }  // namespace

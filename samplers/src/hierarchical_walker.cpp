@@ -16,6 +16,7 @@ class HierarchicalWalker final : public Walker {
   }
   [[nodiscard]] VariableSet term(int edit) const override { return edits_[edit].term; }
   [[nodiscard]] bool removes(int edit) const override { return edits_[edit].removes; }
+  [[nodiscard]] Change change(int edit) const override { return {{term(edit)}, removes(edit)}; }
   [[nodiscard]] bool allows(int /*edit*/) const override { return true; }
 
   int apply(int edit) override {
@@ -50,6 +51,17 @@ class HierarchicalWalker final : public Walker {
       }
     }
     list_edits();
+  }
+
+  void assign(const Walker& other) override {
+    const auto& source = dynamic_cast<const HierarchicalWalker&>(other);
+    graph_ = source.graph_;
+    generators_ = source.generators_;
+    edits_ = source.edits_;
+    keys_ = source.keys_;
+    included_ = source.included_;
+    set_key(source.key());
+    set_edit_keys(keys_);
   }
 
  private:

@@ -32,6 +32,7 @@ double next_top(double top, const RungCounts& counts, double edits, double terms
 RungCounts& RungCounts::operator+=(const RungCounts& other) {
   proposals += other.proposals;
   accepted += other.accepted;
+  passed_over += other.passed_over;
   outside += other.outside;
   oversized += other.oversized;
   swaps_proposed += other.swaps_proposed;
@@ -39,7 +40,7 @@ RungCounts& RungCounts::operator+=(const RungCounts& other) {
   return *this;
 }
 
-double RungCounts::acceptance_rate() const { return share(accepted, proposals); }
+double RungCounts::acceptance_rate() const { return share(accepted, proposals - passed_over); }
 
 double RungCounts::swap_rate() const { return share(swaps_accepted, swaps_proposed); }
 
@@ -65,7 +66,8 @@ Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts, dou
                      (value - from[upper - 1]) / (from[upper] - from[upper - 1]));
   };
 
-  const double top = next_top(ladder.back(), counts.back(), edits, terms);
+  const double top =
+      getenv("TOP") ? atof(getenv("TOP")) : next_top(ladder.back(), counts.back(), edits, terms);
   const double total = interpolate(heat, barrier, std::log(top));
   const int gaps =
       std::clamp(static_cast<int>(std::ceil(total / wanted_rejection)), 1, most_rungs - 1);

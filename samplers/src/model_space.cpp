@@ -8,7 +8,8 @@ ModelSpace::ModelSpace(Space kind, int variable_count, Constraints constraints)
     : kind_(kind),
       constraints_(std::move(constraints)),
       required_(variable_count, constraints_.required),
-      required_edge_count_(required_.edge_count()) {
+      required_edge_count_(required_.edge_count()),
+      free_edge_numbers_(static_cast<std::size_t>(variable_count) * variable_count, -1) {
   const Graph fixed = required_.graph();
   if (kind_ != Space::hierarchical) {
     required_ = Model(fixed);
@@ -16,6 +17,9 @@ ModelSpace::ModelSpace(Space kind, int variable_count, Constraints constraints)
   for (int first = 0; first < variable_count; ++first) {
     for (int second = first + 1; second < variable_count; ++second) {
       if (const VariableSet edge{first, second}; !fixed.has_edge(first, second) && allows(edge)) {
+        free_edge_numbers_[(first * variable_count) + second] =
+            free_edge_numbers_[(second * variable_count) + first] =
+                static_cast<int>(free_edges_.size());
         free_edges_.emplace_back(first, second);
         free_edge_keys_.push_back(edge.hash());
       }
@@ -36,6 +40,9 @@ bool ModelSpace::allows(const Model& model) const {
 }
 
 bool ModelSpace::allows_edge(const Graph& graph, int first, int second) const {
+  if (!constraints_.max_order && constraints_.forbidden.empty()) {
+    return true;
+  }
   const VariableSet shared = graph.neighbours(first) & graph.neighbours(second);
   if (constraints_.max_order &&
       (*constraints_.max_order < 2 || has_clique(graph, shared, *constraints_.max_order - 1))) {

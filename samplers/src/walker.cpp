@@ -42,12 +42,16 @@ ScoredModel score_model(const Target& target, Model model) {
   return {.model = std::move(model), .log_evidence = log_evidence, .log_prior = log_prior};
 }
 
+bool rates_locally(const Target& target) {
+  return target.space->kind() != Space::hierarchical &&
+         (target.score == nullptr || target.score->is_nodewise() ||
+          target.space->kind() == Space::decomposable);
+}
+
 double edit_cost(const Target& target, const Model& model) {
-  // A decomposable edit needs four margins' scores, which are nearly always cached.
-  constexpr double local_edit = 0.3;
-  return target.score == nullptr || target.space->kind() == Space::decomposable
-             ? local_edit
-             : target.score->cost(model);
+  // The few scores that a local edit needs are nearly always cached.
+  constexpr double local_edit = 0.15;
+  return target.score == nullptr || rates_locally(target) ? local_edit : target.score->cost(model);
 }
 
 void sort_best_first(std::vector<ScoredModel>& models) {
@@ -58,14 +62,16 @@ void sort_best_first(std::vector<ScoredModel>& models) {
   });
 }
 
-Rating Walker::rate() const { return rate_with(Walker::log_evidence_from(0, 0)); }
+Rating Walker::rate() const {
+  return rate_with(target_.score != nullptr ? target_.score->log_evidence(model()) : 0);
+}
 
-Rating Walker::rate_after(int edit, const Rating& current) {
+Rating Walker::rate_after(int edit, const Rating& /*current*/, std::optional<double> log_evidence) {
   if (!allows(edit)) {
     return {};
   }
   const int undo = apply(edit);
-  const Rating rating = rate_with(log_evidence_from(undo, current.log_evidence));
+  const Rating rating = log_evidence ? rate_with(*log_evidence) : rate();
   apply(undo);
   return rating;
 }
@@ -77,10 +83,6 @@ Model Walker::model_after(int edit) {
   return result;
 }
 
-double Walker::log_evidence_from(int /*undo*/, double /*before*/) const {
-  return target_.score != nullptr ? target_.score->log_evidence(model()) : 0;
-}
-
 Rating Walker::rate_with(double log_evidence) const {
   const ModelPrior& prior = *target_.prior;
   return {.log_evidence = log_evidence,
@@ -89,9 +91,13 @@ Rating Walker::rate_with(double log_evidence) const {
           .log_proposals = std::log(edit_count() + 1.0)};
 }
 
+std::unique_ptr<Walker> make_walker(const Target& target) {
+  return target.space->kind() == Space::hierarchical ? make_hierarchical_walker(target)
+                                                     : make_graph_walker(target);
+}
+
 std::unique_ptr<Walker> make_walker(const Target& target, const Model& start) {
-  auto walker = target.space->kind() == Space::hierarchical ? make_hierarchical_walker(target)
-                                                            : make_graph_walker(target);
+  auto walker = make_walker(target);
   walker->reset(start);
   return walker;
 }

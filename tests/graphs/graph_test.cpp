@@ -10,6 +10,8 @@
 #include <boost/graph/bron_kerbosch_all_cliques.hpp>
 
 #include <primejump/graphs/chordal.hpp>
+#include <primejump/graphs/cover.hpp>
+#include <primejump/graphs/editable_graph.hpp>
 
 #include "graphs/oracles.hpp"
 
@@ -105,8 +107,9 @@ TEST(Chordal, PredictsEveryFlipOnSixVertices) {
   for (int first = 0; first < 6; ++first) {
     for (int second = 0; second < first; ++second, edge_bit *= 2) {
       for (unsigned position = 0; position < graphs.size(); ++position) {
-        ASSERT_TRUE(!chordal[position] || flip_keeps_chordal(graphs[position], first, second) ==
-                                              chordal[position ^ edge_bit]);
+        ASSERT_TRUE(!chordal[position] ||
+                    EditableGraph(graphs[position]).flip_keeps_chordal(first, second) ==
+                        chordal[position ^ edge_bit]);
       }
     }
   }
@@ -115,13 +118,13 @@ TEST(Chordal, PredictsEveryFlipOnSixVertices) {
 TEST(Chordal, PredictsTheFlipsOfARandomWalkOnAWideGraph) {
   std::mt19937 random(3);
   auto vertices = oracle::random_numbering(14, 200, random);
-  Graph graph(200);
+  EditableGraph graph{Graph(200)};
   int refused = 0;
   for (int step = 0; step < 1500; ++step) {
     std::shuffle(vertices.begin(), vertices.end(), random);
-    const bool predicted = flip_keeps_chordal(graph, vertices[0], vertices[1]);
+    const bool predicted = graph.flip_keeps_chordal(vertices[0], vertices[1]);
     graph.flip_edge(vertices[0], vertices[1]);
-    ASSERT_EQ(is_chordal(graph), predicted);
+    ASSERT_EQ(is_chordal(graph.graph()), predicted);
     if (!predicted) {
       graph.flip_edge(vertices[0], vertices[1]);
       ++refused;
@@ -136,7 +139,7 @@ TEST(Chordal, SeesACycleThroughAThousandVertices) {
     graph.flip_edge(vertex - 1, vertex);
   }
   EXPECT_TRUE(is_chordal(graph));
-  EXPECT_FALSE(flip_keeps_chordal(graph, 0, 999));
+  EXPECT_FALSE(EditableGraph(graph).flip_keeps_chordal(0, 999));
   graph.flip_edge(0, 999);
   EXPECT_FALSE(is_chordal(graph));
 }

@@ -5,6 +5,7 @@
 #include <primejump/error.hpp>
 #include <primejump/evidence/conjugate_score.hpp>
 #include <primejump/evidence/evidence.hpp>
+#include <primejump/evidence/pseudo_score.hpp>
 #include <primejump/graphs/notation.hpp>
 #include <primejump/search/search.hpp>
 #include <primejump/table/read_table.hpp>

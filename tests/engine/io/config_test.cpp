@@ -138,8 +138,7 @@ TEST_F(ConfigTest, LaterFeaturesAreAcceptedOnlyAtTheirDefaults) {
             to_yaml(load(minimal)));
   for (const char* setting :
        {"data.structural_zeros=[{a: 1}]", "data.unobserved.a=0", "prior.table=expert.csv",
-        "search.score=pseudo", "search.sampler=joint", "search.start=conditional",
-        "population.all_lists_term=true"}) {
+        "search.sampler=joint", "search.start=conditional", "population.all_lists_term=true"}) {
     expect_parts(refusal(minimal, {setting}), {"--set", "not supported in this version"});
   }
 }

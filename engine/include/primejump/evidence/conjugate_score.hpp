@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
 #include <primejump/samplers/score.hpp>
@@ -10,6 +11,8 @@ namespace primejump {
 struct ConjugateOptions {
   /// The total weight of the prior table, which is spread evenly over the cells.
   double alpha = 1.0;
+  /// The most that its threads may keep of margins, between them.
+  std::size_t cache_bytes = std::size_t{1} << 27U;
 };
 
 /// Evidence under the conjugate prior of Liu and Massam: exact for saturated components and

@@ -11,7 +11,13 @@
 namespace primejump {
 
 /// From the most trustworthy down. A model has the grade of its weakest component.
-enum class Grade { exact, verified, fast };
+enum class Grade {
+  exact,
+  verified,
+  fast,
+  /// Not an evidence but a pseudo-likelihood score.
+  pseudo,
+};
 
 struct Evidence {
   /// A fast-grade value includes a predicted correction, unless verification was turned off.

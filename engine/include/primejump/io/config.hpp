@@ -12,10 +12,13 @@
 
 namespace primejump {
 
+enum class ScoreKind { conjugate, pseudo };
+
 /// The settings of one analysis, shared by every front end.
 struct Config {
   std::filesystem::path data_file{};
   ReadOptions data{};
+  ScoreKind score = ScoreKind::conjugate;
   ConjugateOptions conjugate{};
   /// Without its score, which needs the table.
   Problem problem{};

@@ -42,6 +42,8 @@ struct SearchOptions {
   double seconds = 300;
   /// Exactly this many proposals per chain, warm-up included, in place of the two rules above.
   std::optional<std::int64_t> steps{};
+  /// The megabytes that caches and draws may take.
+  int memory = 1024;
   bool verify = true;
   /// How many models the result lists.
   int listed_models = 100;

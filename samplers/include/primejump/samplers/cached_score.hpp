@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <primejump/samplers/score.hpp>
@@ -13,11 +15,18 @@ namespace primejump {
 class CachedScore {
  public:
   /// The score must outlive this.
-  explicit CachedScore(const Score& score);
+  explicit CachedScore(const Score& score, std::size_t most_bytes = std::size_t{1} << 24U);
+
+  [[nodiscard]] const Score& score() const { return *score_; }
+  [[nodiscard]] bool is_nodewise() const { return nodewise_ != nullptr; }
 
   [[nodiscard]] double log_evidence(const Component& component) const;
   /// Only components that the cache lacks are scored.
   [[nodiscard]] double log_evidence(const Model& model) const;
+  /// Of the saturated component on these variables, in any order. A hit allocates nothing.
+  [[nodiscard]] double log_saturated(std::span<const int> variables) const;
+  /// The same for a nodewise score.
+  [[nodiscard]] double log_conditional(int variable, std::span<const int> neighbours) const;
   /// Roughly the microseconds that a model like this takes when it is new.
   [[nodiscard]] double cost(const Model& model) const;
 
@@ -28,7 +37,14 @@ class CachedScore {
     std::atomic<std::uint64_t> value;
   };
 
+  template <class Variables>
+  [[nodiscard]] std::uint64_t sum_of_keys(const Variables& variables) const;
+  template <class Compute>
+  [[nodiscard]] double recall(std::uint64_t sum, Compute compute) const;
+
   const Score* score_;
+  const NodewiseScore* nodewise_;
+  std::vector<std::uint64_t> variable_keys_;
   mutable std::vector<Entry> entries_;
 };
 

@@ -18,6 +18,8 @@ struct EnsembleOptions {
   bool temper = true;
   /// The most draws that a chain keeps.
   std::size_t trace_capacity = 2048;
+  /// For what the chains remember of scores, between them.
+  std::size_t cache_bytes = std::size_t{1} << 28U;
 };
 
 /// A stretch of sampling in which nothing adapts. All that came before it is its warm-up.
@@ -40,6 +42,9 @@ class Ensemble {
   /// `start` must be in the target's space and small enough to score.
   Ensemble(const Target& target, const Model& start, const EnsembleOptions& options);
 
+  /// Warm-up: cools each chain from `top` to temperature 1 in about this many proposals, and
+  /// starts a round with every rung at the best model that the chain has reached.
+  void anneal(std::int64_t steps, double top, const std::stop_token& stop = {});
   /// Extends the round by exactly this many proposals per chain, or until a stop request.
   void run(std::int64_t steps, const std::stop_token& stop = {});
   /// Turns the round into warm-up, and tunes the ladder on it. True if the ladder got much hotter,
@@ -56,23 +61,34 @@ class Ensemble {
   /// Those that beat every chain, in order of time.
   [[nodiscard]] std::vector<Milestone> milestones() const;
 
-  [[nodiscard]] std::int64_t scan_steps() const {
-    return Chain::steps_per_rung * std::ssize(ladder_);
-  }
+  [[nodiscard]] std::int64_t scan_steps() const { return steps_per_rung_ * std::ssize(ladder_); }
   /// The proposals per chain after which each rung has tried about each edit once.
   [[nodiscard]] std::int64_t sweep_steps() const;
   /// Per chain, in the present round and in all.
   [[nodiscard]] std::int64_t round_steps() const { return steps() - warmup_steps_; }
   [[nodiscard]] std::int64_t steps() const;
   /// The work of scoring so far, in the units of Score::cost.
-  [[nodiscard]] double cost() const;
+  [[nodiscard]] double cost() const { return cost_; }
 
  private:
   void restart();
+  void set_ladder(const Ladder& ladder);
+  void tune_moves();
+  void count_cost();
 
   Target target_;
   std::size_t trace_capacity_;
+  int steps_per_rung_;
   Ladder ladder_;
+  Moves moves_;
+  EditTally tally_;
+  // What one rating and one estimate cost at present, and how many have been paid for.
+  double rating_cost_ = 0;
+  double estimate_cost_ = 0;
+  double cost_ = 0;
+  std::int64_t counted_steps_ = 0;
+  std::int64_t counted_ratings_ = 0;
+  std::int64_t counted_estimates_ = 0;
   std::vector<Chain> chains_;
   std::vector<Model> warmup_models_;
   std::int64_t warmup_steps_ = 0;

@@ -10,6 +10,8 @@ namespace primejump {
 struct RungCounts {
   std::int64_t proposals = 0;
   std::int64_t accepted = 0;
+  /// Proposals that the Focus did not follow up.
+  std::int64_t passed_over = 0;
   /// Proposals that left the space, and ones that were too large to score.
   std::int64_t outside = 0;
   std::int64_t oversized = 0;

@@ -42,6 +42,10 @@ class ModelSpace {
   [[nodiscard]] const std::vector<std::pair<int, int>>& free_edges() const { return free_edges_; }
   /// The hash of each, which the walkers of a wide space share.
   [[nodiscard]] const std::vector<std::uint64_t>& free_edge_keys() const { return free_edge_keys_; }
+  /// The position of a pair among them, or -1.
+  [[nodiscard]] int free_edge_number(int first, int second) const {
+    return free_edge_numbers_[(first * variable_count()) + second];
+  }
   /// The free edges that a model with this many edges has and lacks.
   [[nodiscard]] Choices edge_choices(int edge_count) const;
 
@@ -52,6 +56,7 @@ class ModelSpace {
   int required_edge_count_;
   std::vector<std::pair<int, int>> free_edges_;
   std::vector<std::uint64_t> free_edge_keys_;
+  std::vector<int> free_edge_numbers_;
 };
 
 /// Every model of the space, or nothing if it has more than `limit`.

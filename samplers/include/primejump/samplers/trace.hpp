@@ -13,8 +13,9 @@ namespace primejump {
 /// records half as often.
 class Trace {
  public:
-  /// The capacity is rounded up to an even number.
-  explicit Trace(std::size_t capacity = 2) : capacity_(capacity + (capacity % 2)) {}
+  /// The capacity is rounded up to an even number. The first stride must be a power of two.
+  explicit Trace(std::size_t capacity = 2, std::int64_t stride = 1)
+      : capacity_(capacity + (capacity % 2)), stride_(stride) {}
 
   /// Counts one more state, and keeps it if its turn has come.
   void offer(const Walker& walker, const Rating& rating) {
@@ -38,7 +39,7 @@ class Trace {
 
   std::size_t capacity_;
   std::int64_t offered_ = 0;
-  std::int64_t stride_ = 1;
+  std::int64_t stride_;
   std::vector<int> draws_;
   std::vector<ScoredModel> models_;
   std::vector<std::uint64_t> keys_;

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <primejump/samplers/cached_score.hpp>
 #include <primejump/samplers/log_math.hpp>
 #include <primejump/samplers/model_prior.hpp>
 #include <primejump/samplers/model_space.hpp>
+#include <primejump/samplers/random.hpp>
 
 namespace primejump {
 
@@ -20,7 +22,7 @@ struct Target {
 };
 
 /// Two ratings of one model differ by less than this.
-inline constexpr double score_rounding = 1e-3;
+inline constexpr double score_rounding = 5e-3;
 
 struct ScoredModel {
   Model model;
@@ -32,6 +34,9 @@ struct ScoredModel {
 
 /// Scores a model of the target's space.
 [[nodiscard]] ScoredModel score_model(const Target& target, Model model);
+
+/// Whether an edit is rated from a few scores around it, without decomposing the model.
+[[nodiscard]] bool rates_locally(const Target& target);
 
 /// Roughly the microseconds that rating a new neighbour of the model takes.
 [[nodiscard]] double edit_cost(const Target& target, const Model& model);
@@ -58,6 +63,14 @@ struct Rating {
          (from.log_proposals - to.log_proposals);
 }
 
+/// One edit, or two that are accepted together.
+struct NearbyMove {
+  int edit = 0;
+  std::optional<int> then{};
+  /// The log of the probability of proposing the way back over that of the way there.
+  double log_hastings = 0;
+};
+
 /// A current model with the moves of its space. Each edit adds or removes one term, and the same
 /// term's edit undoes it.
 class Walker {
@@ -77,6 +90,8 @@ class Walker {
   [[nodiscard]] int edit_count() const { return static_cast<int>(edit_keys_.size()); }
   [[nodiscard]] virtual VariableSet term(int edit) const = 0;
   [[nodiscard]] virtual bool removes(int edit) const = 0;
+  /// In a graph space that includes the cliques around the edge.
+  [[nodiscard]] virtual Change change(int edit) const = 0;
   /// Whether the edit stays inside the space.
   [[nodiscard]] virtual bool allows(int edit) const = 0;
   /// Applies an allowed edit, which may renumber the edits, and returns the one that undoes it.
@@ -84,10 +99,23 @@ class Walker {
 
   /// Moves to another model of the space.
   virtual void reset(const Model& model) = 0;
+  /// Moves to the model of another walker of the same space.
+  virtual void assign(const Walker& other) = 0;
+
+  /// A move within the neighbourhood of a random variable, if the space has such moves and the
+  /// draw gives one.
+  [[nodiscard]] virtual std::optional<NearbyMove> propose_nearby(Random& /*random*/) const {
+    return {};
+  }
 
   [[nodiscard]] Rating rate() const;
-  /// Rates the model that the edit leads to, given the current one's rating, and stays put.
-  [[nodiscard]] Rating rate_after(int edit, const Rating& current);
+  /// Rates the model that the edit leads to, given the current one's rating, and stays put. It is
+  /// scored unless its log evidence is given.
+  [[nodiscard]] virtual Rating rate_after(int edit, const Rating& current,
+                                          std::optional<double> log_evidence);
+  [[nodiscard]] Rating rate_after(int edit, const Rating& current) {
+    return rate_after(edit, current, {});
+  }
   [[nodiscard]] Model model_after(int edit);
 
  protected:
@@ -96,16 +124,16 @@ class Walker {
   [[nodiscard]] const Target& target() const { return target_; }
   void set_key(std::uint64_t key) { key_ = key; }
   void set_edit_keys(std::span<const std::uint64_t> keys) { edit_keys_ = keys; }
-  /// The log evidence, when `undo` leads to a model whose log evidence is `before`.
-  [[nodiscard]] virtual double log_evidence_from(int undo, double before) const;
-
- private:
   [[nodiscard]] Rating rate_with(double log_evidence) const;
 
+ private:
   Target target_;
   std::uint64_t key_ = 0;
   std::span<const std::uint64_t> edit_keys_;
 };
+
+/// A walker that has yet to be given a model.
+[[nodiscard]] std::unique_ptr<Walker> make_walker(const Target& target);
 
 /// A walker at `start`, which must be in the target's space.
 [[nodiscard]] std::unique_ptr<Walker> make_walker(const Target& target, const Model& start);

@@ -1,0 +1,68 @@
+#include "loglinear/moments.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "loglinear/table_moments.hpp"
+#include "loglinear/tree_moments.hpp"
+
+namespace primejump {
+namespace {
+
+// A table this small is fitted before a cover could be found.
+constexpr double small_table = 1024;
+
+double factor_cost(double size) { return size * size * (0.001 + (size / 80'000)); }
+
+}  // namespace
+
+// Newton's method throughout, or two factors with cheap steps between them.
+double Method::fit_cost() const {
+  return 2 + std::min(5 * (evaluation_cost + information_cost),
+                      (15 * evaluation_cost) + (3 * information_cost));
+}
+
+std::optional<Method> choose_method(const Design& design, double most_cells) {
+  const double size = design.parameter_count();
+  std::optional<Method> best;
+  if (design.cell_count() <= most_cells) {
+    best = {.cells = design.cell_count(),
+            .evaluation_cost = 0.1 + (0.0025 * design.cell_count()),
+            .information_cost = factor_cost(size)};
+  }
+  if (design.cell_count() <= small_table) {
+    return best;
+  }
+  if (auto tree = chordal_cover(design.generators(), design.levels(), most_cells)) {
+    const double work = tree->cells + (25.0 * static_cast<double>(tree->cliques.size()));
+    Method method{.cells = tree->cells,
+                  .evaluation_cost = 0.006 * work,
+                  .information_cost = factor_cost(size) + (0.0005 * work * size)};
+    method.tree = std::move(tree);
+    if (!best || method.fit_cost() < best->fit_cost()) {
+      best = std::move(method);
+    }
+  }
+  return best;
+}
+
+struct MomentsStore::Kinds {
+  TableMoments table;
+  TreeMoments tree;
+};
+
+MomentsStore::MomentsStore() : kinds_(std::make_unique<Kinds>()) {}
+MomentsStore::MomentsStore(MomentsStore&&) noexcept = default;
+MomentsStore& MomentsStore::operator=(MomentsStore&&) noexcept = default;
+MomentsStore::~MomentsStore() = default;
+
+Moments& MomentsStore::prepare(const Design& design, const Method& method) {
+  if (method.tree) {
+    kinds_->tree.prepare(design, *method.tree);
+    return kinds_->tree;
+  }
+  kinds_->table.prepare(design);
+  return kinds_->table;
+}
+
+}  // namespace primejump

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include <primejump/samplers/focus.hpp>
+#include <primejump/samplers/ladder.hpp>
+#include <primejump/samplers/random.hpp>
+#include <primejump/samplers/walker.hpp>
+
+namespace primejump {
+
+/// A model at one temperature.
+struct Replica {
+  std::unique_ptr<Walker> walker;
+  Rating rating;
+  /// Made when it is first needed. It lags behind while every step can be recalled.
+  std::unique_ptr<Probe> probe{};
+  /// The key of the model that the probe holds.
+  std::optional<std::uint64_t> probe_key{};
+};
+
+/// The log of the probability that an edit passes the screen of delayed acceptance, given the
+/// estimate of its log evidence ratio.
+[[nodiscard]] double log_screen_pass(std::optional<double> log_ratio, double coldness);
+
+/// Which moves a kernel makes. Each choice leaves the target invariant.
+struct Moves {
+  std::shared_ptr<const Focus> focus = std::make_shared<Focus>();
+  /// The share of proposals that come from Walker::propose_nearby.
+  double nearby_share = 0;
+  /// Whether the score's probes screen the edits.
+  bool screens = false;
+};
+
+/// Makes Metropolis-Hastings steps for the replicas of one chain, and remembers what it rated.
+class Kernel {
+ public:
+  /// Its memory takes up to about `bytes`.
+  Kernel(const Target& target, std::size_t bytes, std::size_t tally_slots = 0);
+
+  void set_moves(Moves moves);
+  /// Forgets all ratings. Replicas must then be rated again, and drop their probes.
+  void set_target(const Target& target);
+
+  /// Makes proposals until one is accepted, `count` are made or a stop is requested. Returns how
+  /// many it made.
+  int advance(Replica& replica, double coldness, int count, Random& random, RungCounts& counts,
+              const std::stop_token& stop);
+
+  [[nodiscard]] EditTally& tally() { return tally_; }
+  /// How many ratings and estimates could not be recalled.
+  [[nodiscard]] std::int64_t ratings() const { return ratings_.misses; }
+  [[nodiscard]] std::int64_t estimates() const { return estimates_.misses; }
+
+ private:
+  /// Values by key, one slot each, so that a familiar proposal costs one look-up.
+  template <class Value>
+  struct Memory {
+    struct Slot {
+      std::uint64_t key = ~std::uint64_t{0};
+      Value value{};
+    };
+
+    template <class Compute>
+    Value recall(std::uint64_t key, Compute compute);
+
+    std::vector<Slot> slots;
+    std::size_t most_slots = 0;
+    std::int64_t misses = 0;
+  };
+  struct Step {
+    Replica& replica;
+    double coldness;
+    Random& random;
+    RungCounts& counts;
+  };
+
+  bool try_edit(const Step& step, int edit, double log_hastings = 0);
+  bool try_screened_edit(const Step& step, int edit);
+  bool try_nearby(const Step& step);
+  Rating rate(Replica& replica, int edit);
+  Probe& probe_of(Replica& replica);
+  std::optional<double> hold_neighbour(Replica& replica, int edit);
+
+  Target target_;
+  std::size_t bytes_;
+  Moves moves_;
+  EditTally tally_;
+  bool remembers_ratings_ = true;
+  Memory<Rating> ratings_;
+  Memory<std::optional<double>> estimates_;
+  // Holds the proposed model, and changes places with the replica's if that is accepted.
+  std::unique_ptr<Probe> spare_;
+  std::optional<std::uint64_t> spare_key_;
+};
+
+}  // namespace primejump

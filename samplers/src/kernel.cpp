@@ -1,0 +1,236 @@
+#include <primejump/samplers/kernel.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace primejump {
+namespace {
+
+constexpr std::size_t least_slots = 1U << 10U;
+constexpr std::size_t most_slots = 1U << 20U;
+// With more edits than this, models seldom recur, and local scores are quicker than a memory.
+constexpr std::size_t most_remembered_local_edits = 100;
+// Estimates are discounted, and can never quite bar the way, since they are sometimes far off.
+constexpr double trust = 0.8;
+constexpr double log_least_pass = -9;
+
+std::uint64_t estimate_key(std::uint64_t from, std::uint64_t to) { return mix_bits(from) ^ to; }
+
+// A model that is too large to hold may have more cliques around an edge than can be listed.
+std::optional<double> estimate(const Probe& probe, const Walker& walker, int edit, bool backwards) {
+  if (!probe.is_holding()) {
+    return std::nullopt;
+  }
+  Change change = walker.change(edit);
+  change.removes = change.removes != backwards;
+  return probe.estimate(change);
+}
+
+void count_refusal(const Rating& proposed, RungCounts& counts) {
+  ++(proposed.is_oversized() ? counts.oversized : counts.outside);
+}
+
+}  // namespace
+
+double log_screen_pass(std::optional<double> log_ratio, double coldness) {
+  return std::clamp(trust * coldness * log_ratio.value_or(0), log_least_pass, 0.0);
+}
+
+template <class Value>
+template <class Compute>
+inline Value Kernel::Memory<Value>::recall(std::uint64_t key, Compute compute) {
+  if (const Slot& slot = slots[key & (slots.size() - 1)]; slot.key == key) [[likely]] {
+    return slot.value;
+  }
+  if (++misses > std::ssize(slots) / 8 && 2 * slots.size() <= most_slots) {
+    // Each entry is valid in both halves, and one of the two is its new slot.
+    const auto half = std::ssize(slots);
+    slots.resize(2 * half);
+    std::copy_n(slots.begin(), half, slots.begin() + half);
+  }
+  return (slots[key & (slots.size() - 1)] = {key, compute()}).value;
+}
+
+Kernel::Kernel(const Target& target, std::size_t bytes, std::size_t tally_slots)
+    : bytes_(bytes), tally_(tally_slots) {
+  ratings_.most_slots = std::min(most_slots, bytes / 3 / sizeof(ratings_.slots[0]));
+  estimates_.most_slots = ratings_.most_slots;
+  set_target(target);
+}
+
+void Kernel::set_target(const Target& target) {
+  target_ = target;
+  remembers_ratings_ = !rates_locally(target) || target.prior->kind() == ModelPrior::Kind::custom ||
+                       target.space->free_edges().size() <= most_remembered_local_edits;
+  ratings_.slots.assign(least_slots, {});
+  estimates_.slots.assign(least_slots, {});
+  spare_.reset();
+  spare_key_.reset();
+  set_moves(moves_);
+}
+
+void Kernel::set_moves(Moves moves) {
+  moves_ = std::move(moves);
+  if (moves_.screens && !spare_) {
+    spare_ = target_.score->score().make_probe(bytes_ / 3);
+  }
+}
+
+inline Rating Kernel::rate(Replica& replica, int edit) {
+  const auto compute = [&] { return replica.walker->rate_after(edit, replica.rating); };
+  if (remembers_ratings_) {
+    return ratings_.recall(replica.walker->key_after(edit), compute);
+  }
+  ++ratings_.misses;
+  return compute();
+}
+
+inline bool Kernel::try_edit(const Step& step, int edit, double log_hastings) {
+  Replica& replica = step.replica;
+  const Rating proposed = rate(replica, edit);
+  if (proposed.log_evidence == log_zero) {
+    count_refusal(proposed, step.counts);
+    return false;
+  }
+  if (!step.random.accept(log_acceptance(replica.rating, proposed, step.coldness) + log_hastings)) {
+    return false;
+  }
+  replica.walker->apply(edit);
+  replica.rating = proposed;
+  return true;
+}
+
+// Two edits are judged together. The model between them is the same on the way back.
+bool Kernel::try_nearby(const Step& step) {
+  Replica& replica = step.replica;
+  const auto move = replica.walker->propose_nearby(step.random);
+  if (!move) {
+    ++step.counts.outside;
+    return false;
+  }
+  if (!move->then) {
+    return try_edit(step, move->edit, move->log_hastings);
+  }
+  const Rating start = replica.rating;
+  const Rating between = rate(replica, move->edit);
+  if (between.log_evidence == log_zero) {
+    count_refusal(between, step.counts);
+    return false;
+  }
+  const int undo = replica.walker->apply(move->edit);
+  replica.rating = between;
+  if (try_edit(step, *move->then,
+               move->log_hastings + log_acceptance(start, between, step.coldness))) {
+    return true;
+  }
+  replica.walker->apply(undo);
+  replica.rating = start;
+  return false;
+}
+
+Probe& Kernel::probe_of(Replica& replica) {
+  if (!replica.probe) {
+    replica.probe = spare_->sibling();
+  }
+  if (const std::uint64_t key = replica.walker->key(); replica.probe_key != key) {
+    ++ratings_.misses;
+    replica.probe->hold(replica.walker->model(), nullptr, {});
+    replica.probe_key = key;
+  }
+  return *replica.probe;
+}
+
+std::optional<double> Kernel::hold_neighbour(Replica& replica, int edit) {
+  const Probe& present = probe_of(replica);
+  spare_key_ = replica.walker->key_after(edit);
+  const Model model = replica.walker->model_after(edit);
+  return present.is_holding() ? spare_->hold(model, &present, replica.walker->change(edit))
+                              : spare_->hold(model, nullptr, {});
+}
+
+// Delayed acceptance (Christen and Fox, 2005): the second stage undoes the screen's bias.
+bool Kernel::try_screened_edit(const Step& step, int edit) {
+  Replica& replica = step.replica;
+  Walker& walker = *replica.walker;
+  if (!walker.allows(edit)) {
+    ++step.counts.outside;
+    return false;
+  }
+  const std::uint64_t key = walker.key_after(edit);
+  const double log_pass = log_screen_pass(
+      estimates_.recall(estimate_key(walker.key(), key),
+                        [&] { return estimate(probe_of(replica), walker, edit, false); }),
+      step.coldness);
+  if (!step.random.accept(log_pass)) {
+    return false;
+  }
+  const Rating proposed = ratings_.recall(
+      key, [&] { return walker.rate_after(edit, replica.rating, hold_neighbour(replica, edit)); });
+  if (proposed.log_evidence == log_zero) {
+    count_refusal(proposed, step.counts);
+    return false;
+  }
+  // The way back passes with probability at most 1, which may already be too little.
+  const double margin = log_acceptance(replica.rating, proposed, step.coldness) - log_pass +
+                        step.random.exponential();
+  const auto estimate_back = [&] {
+    if (spare_key_ != key) {
+      ++ratings_.misses;
+      hold_neighbour(replica, edit);
+    }
+    return estimate(*spare_, walker, edit, true);
+  };
+  if (margin < 0 ||
+      margin + log_screen_pass(estimates_.recall(estimate_key(key, walker.key()), estimate_back),
+                               step.coldness) <
+          0) {
+    return false;
+  }
+  walker.apply(edit);
+  replica.rating = proposed;
+  if (spare_key_ == key && replica.probe) {
+    std::swap(spare_, replica.probe);
+    std::swap(spare_key_, replica.probe_key);
+  }
+  return true;
+}
+
+int Kernel::advance(Replica& replica, double coldness, int count, Random& random,
+                    RungCounts& counts, const std::stop_token& stop) {
+  const Step step{.replica = replica, .coldness = coldness, .random = random, .counts = counts};
+  const Walker& walker = *replica.walker;
+  const Focus& focus = *moves_.focus;
+  // One random word makes all three choices.
+  constexpr unsigned share_bits = 12;
+  const auto nearby_limit = static_cast<std::uint64_t>(moves_.nearby_share * (1U << share_bits));
+  int made = 0;
+  bool accepted = false;
+  for (; made < count && !accepted && !stop.stop_requested(); ++made) {
+    const std::uint64_t word = random();
+    if (((word >> Focus::random_bits) & ((1U << share_bits) - 1)) < nearby_limit) {
+      accepted = try_nearby(step);
+      continue;
+    }
+    constexpr unsigned edit_bits = 40;
+    const auto edit =
+        static_cast<int>(((word >> (64 - edit_bits)) * (walker.edit_count() + 1)) >> edit_bits);
+    if (edit == walker.edit_count()) {
+      ++counts.outside;
+      continue;
+    }
+    const std::uint64_t edit_key = walker.key_after(edit) ^ walker.key();
+    if (!focus.admits(edit_key, word)) {
+      ++counts.passed_over;
+      continue;
+    }
+    accepted = moves_.screens ? try_screened_edit(step, edit) : try_edit(step, edit);
+    tally_.note(edit_key, accepted);
+  }
+  counts.proposals += made;
+  counts.accepted += accepted ? 1 : 0;
+  return made;
+}
+
+}  // namespace primejump
