@@ -14,7 +14,7 @@ function(primejump_add_test name)
 endfunction()
 
 foreach(part graphs samplers engine/table engine/evidence engine/search engine/io
-        engine/simulation engine/cli)
+        engine/simulation engine/benchmark engine/cli)
   add_subdirectory(${part})
 endforeach()
 

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <system_error>
 
+#include <primejump/benchmark/benchmark_report.hpp>
 #include <primejump/io/analysis.hpp>
 #include <primejump/io/output_directory.hpp>
 #include <primejump/io/report.hpp>
@@ -20,7 +21,7 @@ namespace {
 
 Analysis load(const Arguments& arguments) {
   Config config = load_config(arguments.input, arguments.overrides);
-  config.search.threads = arguments.threads;
+  config.search.threads = arguments.threads.value_or(0);
   if (!arguments.out.empty()) {
     config.output_directory = arguments.out;
     config.origins.erase("output.directory");
@@ -70,13 +71,27 @@ void say_where(const OutputFiles::Saved& saved, const Arguments& arguments) {
   }
 }
 
-Result search(const Analysis& analysis, const Arguments& arguments, std::stop_token stop) {
+// Gives the work an observer that shows its progress, and clears the display afterwards.
+template <class Watcher, class Work>
+auto watch(const Arguments& arguments, std::stop_token stop, const Work& work) {
   ProgressDisplay display(std::cerr, terminal_width(STDERR_FILENO));
-  Observer observer{.stop = std::move(stop)};
+  Watcher observer{.stop = std::move(stop)};
   if (!arguments.quiet) {
-    observer.on_progress = [&display](const Progress& progress) { display.show(progress); };
+    observer.on_progress = [&display](const auto& progress) { display.show(progress); };
   }
-  return analysis.search(observer);
+  return work(observer);
+}
+
+// The summary comes first, so that a full disk does not cost the answer too.
+template <class Directory, class Outcome>
+bool deliver(const std::string& summary, const Outcome& result, const Directory& output,
+             const Arguments& arguments) {
+  const bool printed = print(summary);
+  for (const std::string& warning : result.warnings) {
+    tell("warning", warning);
+  }
+  say_where(output.save(result), arguments);
+  return printed;
 }
 
 }  // namespace
@@ -92,14 +107,9 @@ ExitStatus run(const Arguments& arguments) {
   const std::stop_token stop = interrupt.listen();
   say_what_was_read(analysis.table(), arguments);
 
-  const Result result = search(analysis, arguments, stop);
-  // The summary comes first, so that a full disk does not cost the answer too.
-  const bool printed = print(result.summary());
-  for (const std::string& warning : result.warnings) {
-    tell("warning", warning);
-  }
-
-  say_where(output.save(result), arguments);
+  const Result result = watch<Observer>(
+      arguments, stop, [&](const Observer& observer) { return analysis.search(observer); });
+  const bool printed = deliver(result.summary(), result, output, arguments);
   return status_after(printed, result.stop_reason == StopReason::interrupted);
 }
 
@@ -133,6 +143,21 @@ ExitStatus simulate(const Arguments& arguments) {
               << printable((saved.directory / "config.yaml").string()) << '\n';
   }
   return status_after(printed, false);
+}
+
+ExitStatus bench(const Arguments& arguments) {
+  Interrupt interrupt;
+  Benchmark benchmark =
+      load_benchmark(arguments.input, arguments.overrides, arguments.threads.value_or(1));
+  if (!arguments.out.empty()) {
+    benchmark.output_directory = arguments.out;
+  }
+  const BenchmarkDirectory output(benchmark, overwrite_rule(arguments));
+  const BenchmarkResult result = watch<BenchmarkObserver>(
+      arguments, interrupt.listen(),
+      [&](const BenchmarkObserver& observer) { return run_benchmark(benchmark, observer); });
+  const bool printed = deliver(describe(benchmark, result), result, output, arguments);
+  return status_after(printed, result.interrupted);
 }
 
 void tell(std::string_view kind, const std::string& message) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,7 @@ enum class ExitStatus { success = 0, failure = 1, bad_input = 2, interrupted = 1
 struct Arguments {
   std::string input;
   std::vector<std::string> overrides;
-  int threads = 0;
+  std::optional<int> threads;
   bool quiet = false;
   bool json = false;
   std::string out;
@@ -27,6 +28,7 @@ ExitStatus run(const Arguments& arguments);
 ExitStatus inspect(const Arguments& arguments);
 ExitStatus score(const Arguments& arguments);
 ExitStatus simulate(const Arguments& arguments);
+ExitStatus bench(const Arguments& arguments);
 
 /// Writes "<kind>: <message>" to standard error, safely whatever the message quotes.
 void tell(std::string_view kind, const std::string& message);

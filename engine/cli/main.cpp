@@ -66,6 +66,17 @@ void define_simulate(CLI::App& app, Arguments& arguments) {
 With --like and nothing about the model, the variables are independent.)");
 }
 
+void define_bench(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, "bench", "Measure how quickly samplers converge", arguments,
+                                  "A config that lists tables, samplers and seeds");
+  command.get_option("--threads")->description("Use N threads (default 1; 0: every core)");
+  add_output(command, "the config's 'output'", arguments);
+  command.footer(R"(Example:
+  primejump bench configs/bench/small.yaml --set seeds=10 --set 'seconds=[0.1, 1, 10]'
+
+docs/bench.md describes the config. Ctrl-C saves the searches that have finished.)");
+}
+
 void define_commands(CLI::App& app, Arguments& arguments) {
   app.set_version_flag("--version", "primejump " + std::string(version()));
   app.require_subcommand(0, 1);
@@ -102,6 +113,7 @@ Variables that a model leaves out get their main effect.)");
     command->add_flag("--json", arguments.json, "Print JSON");
   }
   define_simulate(app, arguments);
+  define_bench(app, arguments);
 }
 
 // CLI11 takes the words in reverse. It splits a word in brackets, such as `[a,b]`, at its commas,
@@ -122,8 +134,11 @@ std::vector<std::string> words_for_parser(std::span<char*> command_line) {
 }
 
 ExitStatus dispatch(std::span<char*> command_line) {
-  const std::map<std::string, ExitStatus (*)(const Arguments&)> commands{
-      {"run", run}, {"inspect", inspect}, {"score", score}, {"simulate", simulate}};
+  const std::map<std::string, ExitStatus (*)(const Arguments&)> commands{{"run", run},
+                                                                         {"inspect", inspect},
+                                                                         {"score", score},
+                                                                         {"simulate", simulate},
+                                                                         {"bench", bench}};
   CLI::App app("Bayesian selection of log-linear models for categorical data", "primejump");
   Arguments arguments;
   define_commands(app, arguments);

@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include <primejump/io/report.hpp>
+
 namespace primejump::cli {
 namespace {
 
@@ -55,21 +57,28 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::show(const Progress& progress) {
+  draw(progress.seconds_elapsed, progress.seconds_left, status(progress));
+}
+
+void ProgressDisplay::show(const BenchmarkProgress& progress) {
+  draw(progress.seconds_elapsed, progress.seconds_left,
+       fmt::format("about {} left: {}", duration(progress.seconds_left), printable(progress.task)));
+}
+
+void ProgressDisplay::draw(double seconds_elapsed, double seconds_left, const std::string& text) {
   if (terminal_width_) {
-    const double total = progress.seconds_elapsed + progress.seconds_left;
-    const double share = total > 0 ? std::clamp(progress.seconds_elapsed / total, 0.0, 1.0) : 0;
+    const double total = seconds_elapsed + seconds_left;
+    const double share = total > 0 ? std::clamp(seconds_elapsed / total, 0.0, 1.0) : 0;
     const std::string filled(static_cast<std::size_t>(share * bar_width), '#');
     const std::string line =
-        fmt::format("[{:.<{}}] {:3.0f}% {}", filled, bar_width, 100 * share, status(progress));
+        fmt::format("[{:.<{}}] {:3.0f}% {}", filled, bar_width, 100 * share, text);
     // A line that wraps cannot be redrawn.
     stream_ << fmt::format("{}{:.{}}", erase_line, line, *terminal_width_ - 1) << std::flush;
     bar_is_drawn_ = true;
-  } else if (progress.seconds_elapsed >= next_line_seconds_) {
-    stream_ << fmt::format("After {}: {}\n", duration(std::floor(progress.seconds_elapsed)),
-                           status(progress))
+  } else if (seconds_elapsed >= next_line_seconds_) {
+    stream_ << fmt::format("After {}: {}\n", duration(std::floor(seconds_elapsed)), text)
             << std::flush;
-    next_line_seconds_ =
-        progress.seconds_elapsed + std::min(progress.seconds_elapsed, longest_silence_seconds);
+    next_line_seconds_ = seconds_elapsed + std::min(seconds_elapsed, longest_silence_seconds);
   }
 }
 

@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <ostream>
+#include <string>
 
+#include <primejump/benchmark/benchmark.hpp>
 #include <primejump/search/search.hpp>
 
 namespace primejump::cli {
@@ -20,8 +22,11 @@ class ProgressDisplay {
   ~ProgressDisplay();
 
   void show(const Progress& progress);
+  void show(const BenchmarkProgress& progress);
 
  private:
+  void draw(double seconds_elapsed, double seconds_left, const std::string& text);
+
   std::ostream& stream_;
   std::optional<int> terminal_width_;
   bool bar_is_drawn_ = false;

@@ -40,6 +40,9 @@ Analysis::Analysis(Config config)
     : config_(std::move(config)),
       table_(locating_errors(config_, [this] { return read_data(config_); })) {}
 
+Analysis::Analysis(Config config, Table table)
+    : config_(std::move(config)), table_(std::move(table)) {}
+
 Problem Analysis::problem() const {
   Problem problem = config_.problem;
   ConjugateOptions conjugate = config_.conjugate;

@@ -39,16 +39,21 @@ std::vector<Field> one_or_many(const Field& field) {
   return field.is(YamlValue::Kind::list) ? field.list("") : std::vector{field};
 }
 
-std::filesystem::path existing_file(const Field& field) {
+std::filesystem::path path_in(const Field& field) {
   // Read as data.file is, so that every path follows one set of rules.
   Config config;
   const std::vector<Setting> settings = settings_of(config);
   std::ranges::find(settings, "data.file", &Setting::key)->read(field);
-  if (std::error_code error; !std::filesystem::exists(config.data_file, error) && !error) {
-    field.fail(fmt::format("there is no file '{}'. Check the path{}.", config.data_file.string(),
+  return config.data_file;
+}
+
+std::filesystem::path existing_file(const Field& field) {
+  std::filesystem::path file = path_in(field);
+  if (std::error_code error; !std::filesystem::exists(file, error) && !error) {
+    field.fail(fmt::format("there is no file '{}'. Check the path{}.", file.string(),
                            field.file().empty() ? "" : ", which starts at this config's folder"));
   }
-  return config.data_file;
+  return file;
 }
 
 }  // namespace primejump

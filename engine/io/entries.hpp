@@ -28,7 +28,9 @@ class Entries {
 /// The items of a list, or else the value itself.
 [[nodiscard]] std::vector<Field> one_or_many(const Field& field);
 
-/// The file that a value names, starting from the folder of its config.
+/// The path that a value names, starting from the folder of its config.
+[[nodiscard]] std::filesystem::path path_in(const Field& field);
+/// The same, if there is such a file.
 [[nodiscard]] std::filesystem::path existing_file(const Field& field);
 
 }  // namespace primejump

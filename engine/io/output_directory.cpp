@@ -48,8 +48,20 @@ std::string resolve(Config config) {
                      version(), to_yaml(config));
 }
 
-// The same for the same table and settings, wherever the files are and however they were read.
-std::string fingerprint(const Config& config, const Table& table) {
+OutputFiles claim_files(const Config& config, const Table& table, Overwrite overwrite) {
+  std::vector<std::string> names(outputs.size());
+  std::ranges::transform(outputs, names.begin(), &Output::name);
+  try {
+    return {config.output_directory, std::move(names), analysis_fingerprint(config, table),
+            overwrite};
+  } catch (const SettingError& error) {
+    throw config.locate(error);
+  }
+}
+
+}  // namespace
+
+std::string analysis_fingerprint(const Config& config, const Table& table) {
   std::string parts =
       to_yaml({.conjugate = config.conjugate, .problem = config.problem, .search = config.search});
   const auto add = [&parts](auto values) {
@@ -65,18 +77,6 @@ std::string fingerprint(const Config& config, const Table& table) {
   }
   return checksum(parts);
 }
-
-OutputFiles claim_files(const Config& config, const Table& table, Overwrite overwrite) {
-  std::vector<std::string> names(outputs.size());
-  std::ranges::transform(outputs, names.begin(), &Output::name);
-  try {
-    return {config.output_directory, std::move(names), fingerprint(config, table), overwrite};
-  } catch (const SettingError& error) {
-    throw config.locate(error);
-  }
-}
-
-}  // namespace
 
 OutputDirectory::OutputDirectory(const Config& config, const Table& table, Overwrite overwrite)
     : table_(table),

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -88,6 +89,58 @@ TEST_F(Cli, EveryShippedConfigConverges) {
   EXPECT_EQ(result_in("czech")["models"][0]["generators"].dump(),
             R"([["smoke","phys"],["smoke","protein"],["mental","phys"],["mental","protein"],)"
             R"(["systol","protein"],["family"]])");
+}
+
+// The test above runs the configs at the top level; every other one is a benchmark.
+TEST_F(Cli, EveryShippedBenchmarkRuns) {
+  int count = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(configs)) {
+    const fs::path& file = entry.path();
+    if (file.extension() != ".yaml" || file.parent_path() == configs ||
+        *file.lexically_relative(configs).begin() == "results") {
+      continue;
+    }
+    const std::string name = file.stem();
+    const Outcome outcome =
+        expect(0, {"bench", file, "--out", name, "--set", "steps=[100, 200]", "--set", "seeds=1",
+                   "--set", "search.verify=false", "--set", "search.max_order=2"});
+    expect_parts(outcome.out, {"Edge error", "Medians over the seeds"});
+    expect_parts(scratch.read(name + "/runs.csv"), {",1,100,", ",1,200,"});
+    ++count;
+  }
+  EXPECT_GE(count, 3);
+}
+
+TEST_F(Cli, ASearchOfSimulatedDataFindsTheTruth) {
+  expect_parts(expect(0, {"simulate", "--variables", "a,b,c,d", "--levels", "2,3,2,2", "--model",
+                          "[a,b][b,c]", "--cases", "5e3"})
+                   .out,
+               {"5,000 cases", "[a,b][b,c][d]"});
+  expect(0, {"run", "simulation/config.yaml", "--out", "found"});
+  const Json truth = Json::parse(scratch.read("simulation/truth.json"));
+  EXPECT_EQ(result_in("found")["models"][0]["generators"], truth["generators"]);
+  EXPECT_EQ(truth["edges"].dump(), R"([["a","b"],["b","c"]])");
+  EXPECT_EQ(truth["parameters"][4]["values"].size(), 6);
+
+  expect_parts(expect(2, {"simulate", "--max-order", "2"}).err, {"--overwrite"});
+  expect(0, {"simulate", "--model", "[x1,x2]", "--overwrite"});
+  expect_parts(expect(2, {"simulate", "--set", "cases=5"}).err, {"--like"});
+}
+
+TEST_F(Cli, ASignalSavesTheFinishedSearchesOfABenchmark) {
+  scratch.write("long.yaml", "tables: {czech: {input: " + czech +
+                                 ", reference: none}}\n"
+                                 "settings: {search.space: decomposable}\nsteps: [100, 1e12]");
+  const pid_t child = start({"bench", "long.yaml"});
+  while (scratch.read("stderr").empty()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  kill(child, SIGINT);
+  const Outcome outcome = finish(child);
+  EXPECT_EQ(outcome.status, 130);
+  expect_parts(outcome.err, {"left: czech, default, seed 1"});
+  expect_parts(outcome.out, {"Interrupted after 1 finished run."});
+  EXPECT_EQ(std::ranges::count(scratch.read("results/long/runs.csv"), '\n'), 2);
 }
 
 TEST_F(Cli, TheResolvedConfigRepeatsTheRunFromAnywhere) {
@@ -194,10 +247,10 @@ TEST_F(Cli, ASignalSavesWhatThereIs) {
 TEST(ProgressDisplay, RedrawsABarOnATerminalAndErasesIt) {
   std::ostringstream terminal;
   cli::ProgressDisplay(terminal, 54)
-      .show({.stage = Progress::Stage::sampling,
-             .seconds_elapsed = 10,
-             .seconds_left = 30,
-             .largest_se = 0.01});
+      .show(Progress{.stage = Progress::Stage::sampling,
+                     .seconds_elapsed = 10,
+                     .seconds_left = 30,
+                     .largest_se = 0.01});
   EXPECT_EQ(terminal.str(),
             "\r\x1b[K[#####...............]  25% sampling, about 30 s left\r\x1b[K");
 }
@@ -206,7 +259,7 @@ TEST(ProgressDisplay, WritesEverFewerLinesToALog) {
   std::ostringstream log;
   cli::ProgressDisplay display(log, std::nullopt);
   for (int tick = 0; tick < 40; ++tick) {
-    display.show({.seconds_elapsed = tick / 4.0, .seconds_left = 600});
+    display.show(Progress{.seconds_elapsed = tick / 4.0, .seconds_left = 600});
   }
   EXPECT_EQ(log.str(),
             "After 2 s: warming up, about 10 min left\n"

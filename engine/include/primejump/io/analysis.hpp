@@ -14,6 +14,8 @@ class Analysis {
  public:
   /// Reads the config's data file.
   explicit Analysis(Config config);
+  /// Takes a table that is already in memory, and ignores the config's `data` section.
+  Analysis(Config config, Table table);
 
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] const Table& table() const { return table_; }

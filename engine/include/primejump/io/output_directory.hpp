@@ -7,6 +7,9 @@
 
 namespace primejump {
 
+/// The same for the same table and settings, wherever the files are and however they were read.
+[[nodiscard]] std::string analysis_fingerprint(const Config& config, const Table& table);
+
 /// Where the results of one analysis go.
 class OutputDirectory {
  public:

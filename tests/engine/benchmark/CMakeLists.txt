@@ -1,0 +1,1 @@
+primejump_add_test(benchmark SOURCES benchmark_test.cpp LIBRARIES primejump::engine)
