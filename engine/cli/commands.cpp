@@ -29,13 +29,17 @@ Analysis load(const Arguments& arguments) {
   return Analysis(std::move(config));
 }
 
+void tell_notes(const Table& table, const std::string& lead = "") {
+  for (const std::string& note : table.reading().notes) {
+    tell("note", lead + note);
+  }
+}
+
 void say_what_was_read(const Table& table, const Arguments& arguments) {
   if (!arguments.quiet) {
     std::cerr << describe_briefly(table);
   }
-  for (const std::string& note : table.reading().notes) {
-    tell("note", note);
-  }
+  tell_notes(table);
   if (!arguments.quiet) {
     std::cerr << '\n';
   }
@@ -73,9 +77,9 @@ void say_where(const OutputFiles::Saved& saved, const Arguments& arguments) {
 
 // Gives the work an observer that shows its progress, and clears the display afterwards.
 template <class Watcher, class Work>
-auto watch(const Arguments& arguments, std::stop_token stop, const Work& work) {
+auto watch(const Arguments& arguments, const std::stop_token& stop, const Work& work) {
   ProgressDisplay display(std::cerr, terminal_width(STDERR_FILENO));
-  Watcher observer{.stop = std::move(stop)};
+  Watcher observer{.stop = stop};
   if (!arguments.quiet) {
     observer.on_progress = [&display](const auto& progress) { display.show(progress); };
   }
@@ -136,6 +140,7 @@ ExitStatus simulate(const Arguments& arguments) {
   const Simulation simulation = simulate_from_flags(arguments.simulation, arguments.overrides);
   const OutputFiles::Saved saved = save(
       simulation, arguments.out.empty() ? "simulation" : arguments.out, overwrite_rule(arguments));
+  tell_notes(simulation.table, "in the table of --like: ");
   const bool printed = print(simulation.summary());
   say_where(saved, arguments);
   if (!arguments.quiet) {
@@ -153,6 +158,9 @@ ExitStatus bench(const Arguments& arguments) {
     benchmark.output_directory = arguments.out;
   }
   const BenchmarkDirectory output(benchmark, overwrite_rule(arguments));
+  for (const BenchmarkTable& table : benchmark.tables) {
+    tell_notes(table.analysis.table(), table.name + ": ");
+  }
   const BenchmarkResult result = watch<BenchmarkObserver>(
       arguments, interrupt.listen(),
       [&](const BenchmarkObserver& observer) { return run_benchmark(benchmark, observer); });

@@ -47,6 +47,9 @@ void add_output(CLI::App& command, const std::string& usual, Arguments& argument
 void define_simulate(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       add_command(app, "simulate", "Draw data from a given or random model", arguments, "");
+  command.get_option("--set")->description("Change how the table of --like is read; repeatable");
+  // Accepted as by every command, but a simulation runs on one thread.
+  command.get_option("--threads")->group("");
   for (const SimulationKey& key : simulation_keys()) {
     std::string hyphenated = key.name;
     std::ranges::replace(hyphenated, '_', '-');

@@ -39,8 +39,8 @@ std::vector<const Inclusion*> indicated_edges(const Result& result) {
     edges.push_back(&edge);
   }
   if (edges.size() > most_indicators) {
-    std::ranges::stable_sort(edges, std::greater{}, [](const Inclusion* edge) {
-      return edge->probability * (1 - edge->probability);
+    std::ranges::sort(edges, {}, [](const Inclusion* edge) {
+      return std::pair(-edge->probability * (1 - edge->probability), edge);
     });
     edges.resize(most_indicators);
     std::ranges::sort(edges);

@@ -113,6 +113,7 @@ std::string describe(const Table& table) {
 std::string describe(const Table& table, const Comparison& comparison) {
   const std::vector<std::string> names = table.variable_names();
   std::vector<std::string> sections;
+  sections.reserve(sections.size() + comparison.models.size());
   for (int number = 1; const ModelEvidence& scored : comparison.models) {
     sections.push_back(fmt::format("Model {}: {}\n{}", number++,
                                    printable(format_generators(scored.model.generators(), names)),

@@ -39,7 +39,7 @@ std::string to_dot(const Result& result) {
   }
   for (const Inclusion& edge : result.edges) {
     if (edge.probability >= least_probability_drawn) {
-      const std::vector<int> ends(edge.variables.begin(), edge.variables.end());
+      const std::vector<int> ends(edge.variables.begin(), VariableSet::end());
       dot += fmt::format("  {} -- {} [label=\"{:.2f}\", penwidth={:.2f}, style={}];\n", ends[0],
                          ends[1], edge.probability, 0.5 + (2.5 * edge.probability),
                          edge.probability > 0.5 ? "solid" : "dashed");

@@ -210,8 +210,9 @@ void CliqueTables::draw_within(const Clique& clique,
 
 std::vector<std::vector<Table::Level>> CliqueTables::draw(std::size_t cases, Random& random) const {
   std::vector columns(levels_.size(), std::vector<Table::Level>(cases));
-  std::for_each(cliques_.rbegin(), cliques_.rend(),
-                [&](const Clique& clique) { draw_within(clique, columns, random); });
+  for (std::size_t index = cliques_.size(); index-- > 0;) {
+    draw_within(cliques_[index], columns, random);
+  }
   return columns;
 }
 

@@ -145,11 +145,13 @@ Simulation simulate_from(const Field& settings, std::span<const std::string> ove
 
 Simulation simulate_from_flags(const std::map<std::string, std::string>& flags,
                                std::span<const std::string> overrides) {
-  if (!overrides.empty() && !flags.contains("like")) {
-    throw InputError(fmt::format(
-        "--set {}: here --set only changes how the table of --like is read. See 'primejump "
-        "simulate --help' for the settings of a simulation.",
-        in_quotes(overrides.front())));
+  for (const std::string& assignment : overrides) {
+    if (!flags.contains("like") || !trim(assignment).starts_with("data")) {
+      throw InputError(fmt::format(
+          "--set {}: here --set only takes the data settings for the table of --like. See "
+          "'primejump simulate --help' for the settings of a simulation.",
+          in_quotes(assignment)));
+    }
   }
   YamlValue settings{.kind = Kind::map};
   for (const auto& [key, text] : flags) {

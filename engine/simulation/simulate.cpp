@@ -39,8 +39,7 @@ void check(const TableShape& shape, const SimulationOptions& options) {
            std::ranges::min(shares) >= 0;
   };
   if (shape.variables.empty() ||
-      !std::equal(shape.margins.begin(), shape.margins.end(), shape.variables.begin(),
-                  shape.variables.end(), is_margin_of)) {
+      !std::ranges::equal(shape.margins, shape.variables, is_margin_of)) {
     throw SettingError("margins", "each variable needs a share for each level, adding up to 1.");
   }
   const auto width = static_cast<double>(shape.variables.size());
@@ -136,7 +135,7 @@ Simulation simulate(const TableShape& shape, const SimulationOptions& options) {
           .model = std::move(model),
           .effects = std::move(*effects),
           .table = Table(shape.variables, tables.draw(shape.cases, random),
-                         std::vector(shape.cases, 1.0))};
+                         std::vector(shape.cases, 1.0), {.notes = shape.notes})};
 }
 
 Space Simulation::space() const {

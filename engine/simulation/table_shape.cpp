@@ -27,7 +27,8 @@ void check_variable_count(std::int64_t count) {
 TableShape shape_like(const Table& table) {
   TableShape shape{.variables = table.variables(),
                    .margins = {},
-                   .cases = std::max<std::int64_t>(std::llround(table.total()), 1)};
+                   .cases = std::max<std::int64_t>(std::llround(table.total()), 1),
+                   .notes = table.reading().notes};
   for (int variable = 0; variable < table.variable_count(); ++variable) {
     for (double& count : shape.margins.emplace_back(table.margin({variable}))) {
       count /= table.total();

@@ -30,6 +30,13 @@ struct Outcome {
   std::string err;
 };
 
+void redirect(int descriptor, const fs::path& file) {
+  const int opened = creat(file.c_str(), 0600);
+  if (opened < 0 || dup2(opened, descriptor) < 0) {
+    _exit(126);
+  }
+}
+
 // Runs the built program in a directory of its own.
 class Cli : public testing::Test {
  public:
@@ -42,8 +49,8 @@ class Cli : public testing::Test {
     pointers.push_back(nullptr);
     const pid_t child = fork();
     if (child == 0) {
-      dup2(creat((scratch / "stdout").c_str(), 0600), STDOUT_FILENO);
-      dup2(creat((scratch / "stderr").c_str(), 0600), STDERR_FILENO);
+      redirect(STDOUT_FILENO, scratch / "stdout");
+      redirect(STDERR_FILENO, scratch / "stderr");
       fs::current_path(scratch / directory);
       execv(pointers.front(), pointers.data());
       _exit(127);
@@ -102,10 +109,10 @@ TEST_F(Cli, EveryShippedBenchmarkRuns) {
     }
     const std::string name = file.stem();
     const Outcome outcome =
-        expect(0, {"bench", file, "--out", name, "--set", "steps=[100, 200]", "--set", "seeds=1",
+        expect(0, {"bench", file, "--out", name, "--set", "seconds=0.02", "--set", "seeds=1",
                    "--set", "search.verify=false", "--set", "search.max_order=2"});
     expect_parts(outcome.out, {"Edge error", "Medians over the seeds"});
-    expect_parts(scratch.read(name + "/runs.csv"), {",1,100,", ",1,200,"});
+    expect_parts(scratch.read(name + "/runs.csv"), {",1,0.02,"});
     ++count;
   }
   EXPECT_GE(count, 3);

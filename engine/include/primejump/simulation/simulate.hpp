@@ -17,6 +17,8 @@ struct TableShape {
   /// The share of each level of each variable.
   std::vector<std::vector<double>> margins;
   std::int64_t cases = 0;
+  /// Reading::notes of the table that it was copied from, which the simulated table inherits.
+  std::vector<std::string> notes{};
 };
 
 /// The table's names, levels, one-way margins and number of cases.
