@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
@@ -32,6 +33,10 @@ constexpr double heavy_degrees = 3;
 constexpr double slow_jump = 0.5;
 constexpr int probing_sweeps = 24;
 constexpr std::size_t most_lines_per_step = 6;
+constexpr double tolerated_mismatch = 1.5;
+constexpr std::int64_t longest_pilot_stage = 5000;
+// Per parameter.
+constexpr double suspect_residual = 0.1;
 
 /// The conjugate density over its fast-grade constant, and a Markov chain that it leaves invariant.
 class ConjugateChain {
@@ -61,12 +66,16 @@ class ConjugateChain {
     }
     for (int line = 0; line < state_.size() && !gibbs_only_; ++line) {
       // A log-gamma variate of small shape is this much wider than its curvature suggests.
-      const double variance = 1 + std::pow(root(line, line), -2);
-      if (jumps[line] < slow_jump * variance) {
+      const double pivot = root(line, line) * root(line, line);
+      const double variance = 1 + (1 / pivot);
+      // Where a pivot is small, quick moves across an empty margin can hide a slow one.
+      if (jumps[line] < slow_jump * variance || pivot < 1) {
         slow_lines_.emplace_back(std::sqrt(variance) * laplace.inverse_root().col(line));
       }
     }
   }
+
+  [[nodiscard]] bool has_slow_lines() const { return !slow_lines_.empty(); }
 
   void advance(const Student& proposal, Random& random) {
     sweep(random);
@@ -78,7 +87,9 @@ class ConjugateChain {
     for (std::size_t count = std::min(slow_lines_.size(), most_lines_per_step); count > 0;
          --count) {
       next_line_ = (next_line_ + 1) % slow_lines_.size();
-      other_ = state_ + (2 * random.normal() * slow_lines_[next_line_]);
+      // Other empty cells can leave far more or less room along the line than its pivot says.
+      const double scale = 2 * std::exp(random.normal());
+      other_ = state_ + (scale * random.normal() * slow_lines_[next_line_]);
       consider(0, random);
     }
   }
@@ -155,23 +166,33 @@ bool is_nearly_normal(ConjugateChain& chain, const Student& laplace, Random& ran
   return (log_ratios - log_ratios.mean()).square().mean() < normal_log_ratio_variance;
 }
 
-/// Fits a proposal twice: first under heavy-tailed jumps, to find how far the density reaches.
+Student refit(ConjugateChain& chain, const Student& laplace, const Student& jumps,
+              std::int64_t draws, Random& random, const std::stop_token& stop) {
+  Eigen::MatrixXd states(chain.state().size(), draws);
+  for (auto state : states.colwise()) {
+    if (stop.stop_requested()) {
+      return jumps;
+    }
+    chain.advance(jumps, random);
+    state = chain.state();
+  }
+  return laplace.refit(states);
+}
+
+/// Fits a proposal under heavy-tailed jumps, to find how far the density reaches, and then again
+/// under that proposal. Where Gibbs sweeps are slow it goes on until two fits agree.
 Student run_pilot(ConjugateChain& chain, const Student& laplace, std::int64_t draws, Random& random,
                   const std::stop_token& stop) {
-  Student proposal = laplace;
-  for (const std::int64_t count : {draws / 4, draws - (draws / 4)}) {
-    const Student jumps = count == draws / 4 ? proposal.with_degrees(heavy_degrees) : proposal;
-    Eigen::MatrixXd states(chain.state().size(), count);
-    for (auto state : states.colwise()) {
-      if (stop.stop_requested()) {
-        return proposal;
-      }
-      chain.advance(jumps, random);
-      state = chain.state();
+  Student proposal =
+      refit(chain, laplace, laplace.with_degrees(heavy_degrees), draws / 4, random, stop);
+  for (std::int64_t count = draws - (draws / 4);; count *= 2) {
+    const Student previous =
+        std::exchange(proposal, refit(chain, laplace, proposal, count, random, stop));
+    if (!chain.has_slow_lines() || 2 * count > longest_pilot_stage ||
+        proposal.mismatch(previous) < tolerated_mismatch) {
+      return proposal;
     }
-    proposal = laplace.refit(states);
   }
-  return proposal;
 }
 
 }  // namespace
@@ -183,9 +204,9 @@ std::optional<Residual> bridge_residual(const Design& design, const Margins& mar
   const Fit fit = fitter.fit(design);
   ConjugateChain chain(design, margins, fit, options.mixes_well);
   Student proposal = laplace_approximation(fit);
+  const std::int64_t dimension = design.parameter_count() - 1;
   std::int64_t draws = std::max(options.draws, least_normal_draws);
   if (!is_nearly_normal(chain, proposal, random)) {
-    const std::int64_t dimension = design.parameter_count() - 1;
     draws = std::max(draws, least_draws(dimension));
     const std::int64_t pilot =
         std::clamp(draws / 5, 120 + (4 * dimension), 1000 + (200 * dimension));
@@ -207,6 +228,11 @@ std::optional<Residual> bridge_residual(const Design& design, const Margins& mar
     at_draws[draw] = chain.log_ratio_at_draw(proposal, random);
   }
   const BridgeEstimate estimate = bridge_estimate(at_states, at_draws);
+  // So far from the fast grade, the density has corners that a short chain may not have reached.
+  if (chain.has_slow_lines() && draws < 2 * least_draws(dimension) &&
+      std::abs(estimate.log_constant) > suspect_residual * static_cast<double>(dimension)) {
+    return bridge_residual(design, margins, {.draws = 6 * least_draws(dimension)}, random, stop);
+  }
   return Residual{.value = estimate.log_constant, .variance = estimate.variance, .draws = draws};
 }
 

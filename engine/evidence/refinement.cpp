@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <optional>
 
 #include <tbb/parallel_for.h>
@@ -16,6 +15,8 @@ namespace {
 // Above this standard error the two samples of a bridge overlap too little to trust the error.
 constexpr double worst_verified_error = 0.25;
 constexpr double hopeless_error = 0.6;
+// In standard errors.
+constexpr double contradiction = 4;
 constexpr std::int64_t draws_before_giving_up = 8000;
 // Only nearly normal densities, which a prior with few counts per cell is not, go higher.
 constexpr int most_prior_dimensions = 150;
@@ -52,10 +53,15 @@ void Verifier::Integral::pool(const Residual& batch) {
   const double share = batches == 0 ? 1
                                     : static_cast<double>(batch.draws) /
                                           static_cast<double>(batch.draws + pooled.draws);
-  pooled = {
-      .value = std::lerp(pooled.value, batch.value, share),
-      .variance = (std::pow(1 - share, 2) * pooled.variance) + (share * share * batch.variance),
-      .draws = pooled.draws + batch.draws};
+  double variance = (std::pow(1 - share, 2) * pooled.variance) + (share * share * batch.variance);
+  // Batches that contradict each other had chains that did not mix, and errors that mean little.
+  if (const double gap = batch.value - pooled.value;
+      std::abs(gap) > contradiction * std::sqrt(pooled.variance + batch.variance)) {
+    variance += share * (1 - share) * gap * gap;
+  }
+  pooled = {.value = std::lerp(pooled.value, batch.value, share),
+            .variance = variance,
+            .draws = pooled.draws + batch.draws};
   ++batches;
 }
 
@@ -90,8 +96,9 @@ std::vector<int> Verifier::choose(std::span<const double> effects, Aim aim, doub
   if (aim == Aim::precision && available < out_of_reach / 4) {
     return {};
   }
-  std::ranges::stable_sort(offers, std::greater(),
-                           [](const Offer& offer) { return offer.gain / offer.cost; });
+  std::ranges::sort(offers, {}, [](const Offer& offer) {
+    return std::pair(-offer.gain / offer.cost, offer.index);
+  });
   std::vector<int> chosen;
   double gained = 0;
   double cost = spent_;

@@ -97,6 +97,13 @@ double Student::log_density(const VectorXd& point) const {
   return log_density_at(standard_.squaredNorm());
 }
 
+double Student::mismatch(const Student& other) const {
+  const auto ratio = [](const Student& first, const Student& second) {
+    return MatrixXd(first.root_ * second.inverse_root_).squaredNorm();
+  };
+  return (ratio(*this, other) + ratio(other, *this)) / (2 * static_cast<double>(centre_.size()));
+}
+
 double Student::draw(VectorXd& point, Random& random) const {
   for (double& value : standard_) {
     value = random.normal();

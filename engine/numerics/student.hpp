@@ -21,6 +21,8 @@ class Student {
   [[nodiscard]] const Eigen::MatrixXd& root() const { return root_; }
   [[nodiscard]] const Eigen::MatrixXd& inverse_root() const { return inverse_root_; }
   [[nodiscard]] double log_density(const Eigen::VectorXd& point) const;
+  /// The mean ratio of the variances of two scale matrices, taken both ways: 1 if they are equal.
+  [[nodiscard]] double mismatch(const Student& other) const;
   /// Draws a point, and returns its log density.
   double draw(Eigen::VectorXd& point, Random& random) const;
 

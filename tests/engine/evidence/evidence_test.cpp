@@ -222,7 +222,7 @@ TEST(Compare, GivesTheSameAtAnyNumberOfThreads) {
 }
 
 TEST(Compare, FallsBackOnAPredictionAfterAStopRequest) {
-  std::stop_source source;
+  const std::stop_source source;
   source.request_stop();
   const Model model = model_of(4, "ab ac ad bc bd cd");
   const Comparison found = compare(*conjugate_score(example_table("titanic")), {&model, 1},

@@ -51,7 +51,7 @@ double laplace(const Cells& cells, const MatrixXd& design) {
     const Eigen::LLT<MatrixXd> information(design.transpose().lazyProduct(weighted));
     const VectorXd step = design * information.solve(design.transpose() * (counts - means));
     const double size = step.cwiseAbs().maxCoeff();
-    if (size < 1e-10) {
+    if (size < 1e-8) {
       return counts.dot(log_means) - means.sum() +
              (static_cast<double>(design.cols()) * log_two_pi / 2) -
              information.matrixLLT().diagonal().array().log().sum() - log_gamma(counts.sum());

@@ -161,7 +161,11 @@ INSTANTIATE_TEST_SUITE_P(
     Residual, StandardErrors,
     testing::Values(
         HardTable{"Prior", Cells({2, 2, 3}).plus(1)},
-        HardTable{"WeakPrior", Cells({2, 2, 3}).plus(0.1)}, HardTable{"Dense", ramp({2, 2, 3}, 5)},
+        HardTable{"WeakPrior", Cells({2, 2, 3}).plus(0.1)},
+        HardTable{"SlowMoveBehindEmptyMargins",
+                  cells_of({2, 2, 4}, {34, 20, 0, 0, 20, 7, 0, 7, 7, 0, 20, 27, 34, 0, 20, 34})
+                      .plus(0.1)},
+        HardTable{"Dense", ramp({2, 2, 3}, 5)},
         HardTable{"Sparse", cells_of({2, 2, 3}, {3, 0, 0, 2, 1, 0, 0, 0, 0, 4, 1, 0}).plus(1)},
         HardTable{
             "LargeCountsBesideZeros",
@@ -172,7 +176,7 @@ TEST(Residual, IsAbandonedOnAStopRequest) {
   const Margins margins = uniform_margins({3, 3, 3}, 1);
   const Model model = model_of(3, "ab bc ac");
   Random random(1, Purpose::integral, 0);
-  std::stop_source source;
+  const std::stop_source source;
   source.request_stop();
   EXPECT_FALSE(estimate_residual({.margins = &margins, .generators = model.generators()}, 1000,
                                  random, source.get_token()));
