@@ -139,7 +139,7 @@ Symptoms SymptomReader::read(const Component& component, const Design& design) {
   // Where there are many to a parameter, they overlap.
   const double crowding = 1 + (1.2 * (std::abs(holes) + cycles) / design.parameter_count());
   return {holes / crowding, cycles / crowding,
-          0.003 * std::abs(fitter_.stirling_correction(design))};
+          smallness_per_nat * std::abs(fitter_.stirling_correction(design))};
 }
 
 }  // namespace primejump

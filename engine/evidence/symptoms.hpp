@@ -14,6 +14,9 @@ namespace primejump {
 /// 4-cycles, and to the smallness of its counts in general. Their sum predicts the error.
 using Symptoms = std::array<double, 3>;
 
+/// The last symptom is this share of the size of the fast grade's correction to Laplace.
+inline constexpr double smallness_per_nat = 0.003;
+
 /// Reads symptoms off one table. For one thread at a time.
 class SymptomReader {
  public:

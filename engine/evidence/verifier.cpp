@@ -176,6 +176,19 @@ double Verifier::predicted_error(Parts parts) const {
   return standard_error(errors(parts));
 }
 
+// Empty cells can put a fit on the boundary in ways that no symptom shows. The fast grade then errs
+// by amounts like its own correction for the empty cells of the margins.
+double Verifier::worst_error(const Parts& parts) const {
+  double error = 4 * predicted_error(parts);
+  for (const int part : parts) {
+    if (const Integral& integral = integrals_[part];
+        integral.side == Side::posterior && !integral.is_verified()) {
+      error += integral.symptoms.back() / smallness_per_nat / 2;
+    }
+  }
+  return error;
+}
+
 Grade Verifier::grade(const Parts& parts) const {
   if (parts.empty()) {
     return closed_grade_;

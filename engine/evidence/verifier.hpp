@@ -43,6 +43,8 @@ class Verifier {
   [[nodiscard]] Errors errors(const Parts& parts) const;
   /// The standard error that is due to the parts that are not verified.
   [[nodiscard]] double predicted_error(Parts parts) const;
+  /// How far those parts could plausibly be out. Predictions have heavy tails.
+  [[nodiscard]] double worst_error(const Parts& parts) const;
   [[nodiscard]] Grade grade(const Parts& parts) const;
   [[nodiscard]] Evidence evidence(const Parts& parts, double fast_log_evidence) const;
 

@@ -1,6 +1,7 @@
 #include "search/verification.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "search/uncertainty.hpp"
@@ -16,6 +17,8 @@ constexpr double leader_error = 0.015;
 // The bulk is verified before any integral is made precise, which can use up the modest budget.
 constexpr double unverified_before_precision = 0.1;
 constexpr double tolerated_unverified = 0.005;
+// A model counts as a long shot if the worst error in its prediction would give it this much.
+constexpr double long_shot_probability = 0.001;
 // Work beyond what the probabilities need stops at about three seconds.
 constexpr double extra_budget = 3e6;
 
@@ -42,6 +45,21 @@ std::vector<double> effects_on_coverage(const Posterior& posterior, const Verifi
   for (const Candidate& candidate : posterior.candidates()) {
     for (const int part : candidate.parts.value_or(Parts())) {
       effects[part] += candidate.probability;
+    }
+  }
+  return effects;
+}
+
+/// Standard errors are linear in the probabilities, and so blind to an improbable model whose
+/// prediction may be out by several nats, as happens on sparse tables under a weak prior.
+std::vector<double> effects_on_long_shots(const Posterior& posterior, const Verifier& verifier) {
+  std::vector<double> effects(verifier.integral_count());
+  for (const Candidate& candidate : posterior.candidates()) {
+    const Parts parts = candidate.parts.value_or(Parts());
+    const double log_gain = std::min(verifier.worst_error(parts), 30.0);
+    if (const double hope = std::min(candidate.probability * std::exp(log_gain), 1.0);
+        log_gain > 1 && hope > long_shot_probability) {
+      std::ranges::for_each(parts, [&](int part) { effects[part] += hope; });
     }
   }
   return effects;
@@ -94,6 +112,7 @@ void verify(const Posterior& posterior, Verifier& verifier, const VerificationGo
     refined = refine(effects_on_leaders(posterior, verifier, leaders, Aim::coverage), Aim::coverage,
                      goal.budget) ||
               cover_all_but(unverified_before_precision) ||
+              refine(effects_on_long_shots(posterior, verifier), Aim::coverage, modest_budget) ||
               (too_uncertain() && refine(effects_on_probabilities(posterior, verifier),
                                          Aim::precision, goal.budget)) ||
               cover_all_but(tolerated_unverified) ||

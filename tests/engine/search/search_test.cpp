@@ -192,6 +192,25 @@ TEST(Search, ReweightsToTheVerifiedPosterior) {
   }
 }
 
+// Here the fast grade is 5 nats too low for one model, and nothing in its symptoms says so.
+TEST(Search, VerifiesAnImprobableModelWhosePredictionIsVague) {
+  Cells cells({2, 2, 2, 3});
+  cells.values = {3, 0, 0, 0, 1, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 5, 0, 0, 1, 0, 0, 5, 0, 4};
+  std::ranges::for_each(cells.values, [](double& count) { count *= 1000; });
+  const Problem problem{.space = Space::hierarchical,
+                        .score = conjugate_score(cells.table(), {.alpha = 0.01}),
+                        .prior = ModelPrior::uniform(),
+                        .require = {{"a", "c", "d"}, {"b", "c"}, {"b", "d"}},
+                        .forbid = {{"a", "b", "c"}, {"a", "b", "d"}}};
+  const Model model = model_of(4, "ab acd bc bd");
+  const double expected = BruteForce(problem, {.standard_error = 0.08}).probability(model);
+  const Result result = sample(problem, {.tolerance = 0.01});
+  const auto listed = std::ranges::find(result.models, model, &RankedModel::model);
+  ASSERT_NE(listed, result.models.end());
+  EXPECT_GT(expected, 0.05);
+  EXPECT_NEAR(listed->probability, expected, 0.02);
+}
+
 TEST(PriorInclusion, IsThatOfTheSpaceSearched) {
   const Result chordal = sample(example_problem("czech", Space::decomposable),
                                 {.sampler = Sampler::collapsed, .steps = 2000});
