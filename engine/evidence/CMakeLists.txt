@@ -1,3 +1,4 @@
 target_sources(primejump_engine PRIVATE
   binary_hole.cpp bridge.cpp calibration.cpp compare.cpp conjugate.cpp conjugate_probe.cpp
-  margin_sums.cpp pseudo.cpp refinement.cpp residual.cpp symptoms.cpp verifier.cpp)
+  link.cpp margin_sums.cpp prediction.cpp pseudo.cpp refinement.cpp
+  residual.cpp symptoms.cpp verifier.cpp)

@@ -15,7 +15,6 @@
 #include "loglinear/fitter.hpp"
 #include "numerics/bridge_estimate.hpp"
 #include "numerics/student.hpp"
-#include "numerics/table_kernels.hpp"
 
 namespace primejump {
 namespace {
@@ -48,8 +47,7 @@ class ConjugateChain {
         log_constant_(fit.log_constant),
         statistics_(VectorXd::Map(&fit.statistics[1], design.parameter_count() - 1)),
         state_(VectorXd::Map(&fit.parameters[1], design.parameter_count() - 1)),
-        other_(state_),
-        log_means_(static_cast<std::size_t>(design.cell_count())) {}
+        other_(state_) {}
 
   [[nodiscard]] const VectorXd& state() const { return state_; }
 
@@ -113,8 +111,9 @@ class ConjugateChain {
   }
 
   double log_density(const VectorXd& point) {
-    gibbs_.fill_log_means({point.data(), static_cast<std::size_t>(point.size())}, log_means_);
-    return statistics_.dot(point) - (total_ * log_sum_exp(log_means_)) - log_constant_;
+    const double log_total =
+        gibbs_.log_total({point.data(), static_cast<std::size_t>(point.size())});
+    return statistics_.dot(point) - (total_ * log_total) - log_constant_;
   }
 
   // Averaging the density with its mirror image keeps its integral and removes its skewness
@@ -140,7 +139,6 @@ class ConjugateChain {
   VectorXd state_;
   double state_log_density_ = 0;
   VectorXd other_;
-  std::vector<double> log_means_;
   std::vector<VectorXd> slow_lines_;
   std::size_t next_line_ = 0;
 };
@@ -188,7 +186,7 @@ Student run_pilot(ConjugateChain& chain, const Student& laplace, std::int64_t dr
   for (std::int64_t count = draws - (draws / 4);; count *= 2) {
     const Student previous =
         std::exchange(proposal, refit(chain, laplace, proposal, count, random, stop));
-    if (!chain.has_slow_lines() || 2 * count > longest_pilot_stage ||
+    if (stop.stop_requested() || !chain.has_slow_lines() || 2 * count > longest_pilot_stage ||
         proposal.mismatch(previous) < tolerated_mismatch) {
       return proposal;
     }

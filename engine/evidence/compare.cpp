@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
+#include <numbers>
 
 #include <fmt/core.h>
 
@@ -19,21 +21,45 @@ namespace {
 // Integrals get this much counted work for each second of the time limit.
 constexpr double budget_per_second = 1e5;
 
+/// Adds the effects on a log Bayes factor, or without a denominator on a log evidence, unless it is
+/// precise enough. Draws can't make up for a part that is beyond verification.
+void add_effects(const Verifier& verifier, const Parts& numerator, const Parts& denominator,
+                 double target, std::span<double> effects) {
+  if (standard_error(verifier.errors(numerator, denominator)) <=
+      std::max(target, 1.1 * verifier.predicted_error(numerator, denominator))) {
+    return;
+  }
+  std::map<int, int> counts;
+  std::ranges::for_each(verifier.lineage(numerator), [&](int part) { ++counts[part]; });
+  std::ranges::for_each(verifier.lineage(denominator), [&](int part) { --counts[part]; });
+  for (const auto& [part, count] : counts) {
+    effects[part] += std::abs(count);
+  }
+}
+
 void verify(Verifier& verifier, std::span<const Parts> models, const CompareOptions& options,
             const std::stop_token& stop) {
-  for (const auto aim : {Verifier::Aim::coverage, Verifier::Aim::precision}) {
-    std::vector<double> effects;
-    do {
-      effects.assign(verifier.integral_count(), 0);
-      for (const Parts& parts : models) {
-        // Draws can't make up for a part that is beyond verification.
-        const double floor = aim == Verifier::Aim::precision ? verifier.predicted_error(parts) : 0;
-        if (aim == Verifier::Aim::coverage || standard_error(verifier.errors(parts)) >
-                                                  std::max(options.standard_error, 1.1 * floor)) {
-          std::ranges::for_each(parts, [&](int part) { ++effects[part]; });
-        }
+  const double budget = budget_per_second * options.seconds;
+  std::vector<double> effects(verifier.integral_count());
+  for (const Parts& parts : models) {
+    std::ranges::for_each(parts, [&](int part) { ++effects[part]; });
+  }
+  while (verifier.refine(effects, Verifier::Aim::coverage, budget, stop)) {
+  }
+  const auto refine = [&](bool bayes_factors) {
+    std::ranges::fill(effects, 0);
+    for (std::size_t first = 0; first < models.size(); ++first) {
+      if (!bayes_factors) {
+        add_effects(verifier, models[first], {}, options.standard_error, effects);
       }
-    } while (verifier.refine(effects, aim, budget_per_second * options.seconds, stop));
+      for (std::size_t second = 0; bayes_factors && second < first; ++second) {
+        add_effects(verifier, models[first], models[second],
+                    std::numbers::sqrt2 * options.standard_error, effects);
+      }
+    }
+    return verifier.refine(effects, Verifier::Aim::precision, budget, stop);
+  };
+  while (refine(true) || refine(false)) {
   }
 }
 
@@ -108,16 +134,12 @@ Comparison compare(const Score& score, std::span<const Model> models,
     }
     for (std::size_t first = 0; first < models.size(); ++first) {
       for (std::size_t second = first + 1; second < models.size(); ++second) {
-        Errors errors = verifier.errors(parts[first]);
-        for (const auto& [source, effect] : verifier.errors(parts[second])) {
-          errors.emplace_back(source, -effect);
-        }
         result.bayes_factors.push_back(
             {.numerator = first,
              .denominator = second,
              .log_bayes_factor = result.models[first].evidence.log_evidence -
                                  result.models[second].evidence.log_evidence,
-             .log_bayes_factor_se = standard_error(std::move(errors))});
+             .log_bayes_factor_se = standard_error(verifier.errors(parts[first], parts[second]))});
       }
     }
   });

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "evidence/binary_hole.hpp"
 #include "evidence/bridge.hpp"
+#include "loglinear/bayesian_ipf.hpp"
 #include "loglinear/design.hpp"
 
 namespace primejump {
 namespace {
-
-// Gibbs sweeps go over the joint table.
-constexpr double most_cells = 1U << 20U;
 
 /// Variables that lie in every generator split the integral, and its fast grade, into one for each
 /// of their cells.
@@ -69,20 +66,13 @@ Effort effort_of(const Integrand& integrand) {
   if (slicing.is_binary_hole()) {
     return {.dimension = 0, .cost_per_draw = 0.1};
   }
-  const double cells = slicing.design.cell_count();
-  if (cells > most_cells) {
-    return {.dimension = slicing.design.parameter_count() - 1,
-            .cost_per_draw = std::numeric_limits<double>::infinity()};
-  }
   const int dimension = slicing.design.parameter_count() - 1;
-  double sweep = 0;
-  for (const VariableSet& generator : slicing.generators) {
-    sweep += (0.003 * cells) + (0.08 * integrand.margins->cell_count(generator));
-  }
-  const double density = 0.1 + (0.005 * cells) + (0.0003 * dimension * dimension);
+  const auto [sweep, log_total] = BayesianIpf::costs(slicing.design, *integrand.margins);
+  const double density = 0.1 + log_total + (0.0003 * dimension * dimension);
   return {.dimension = dimension,
           .cost_per_draw = (integrand.is_uniform ? 1 : slicing.slices) * 1.25 *
-                           (sweep + ((integrand.is_uniform ? 5 : 7) * density))};
+                           (sweep + ((integrand.is_uniform ? 5 : 7) * density)),
+          .cost_per_sweep = slicing.slices * sweep};
 }
 
 }  // namespace primejump

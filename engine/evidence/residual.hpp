@@ -44,6 +44,7 @@ struct Effort {
   int dimension = 0;
   /// In the units of Score::cost.
   double cost_per_draw = 0;
+  double cost_per_sweep = 0;
 };
 
 [[nodiscard]] Effort effort_of(const Integrand& integrand);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "evidence/binary_hole.hpp"
@@ -16,6 +19,14 @@ namespace {
 // A residual grows a little more slowly than the number of parameters that are missing.
 constexpr double growth = 0.75;
 constexpr std::size_t most_known = 1U << 18U;
+constexpr int most_small_parameters = 48;
+// For what neither holes nor 4-cycles explain, in a term whose margin is nearly empty.
+constexpr double term_error = 0.1;
+
+void note(Symptoms::Sketch& sketch, std::uint64_t key, double weight) {
+  const std::uint64_t bits = mix_bits(key);
+  sketch.at((bits / 2) % sketch.size()) += static_cast<float>(bits % 2 == 0 ? weight : -weight);
+}
 
 double missing_parameters(const Margins& margins, const VariableSet& variables) {
   double parameters = 1;
@@ -46,8 +57,19 @@ std::vector<double> binary_block(std::span<const double> table, std::span<const 
 
 }  // namespace
 
+void Symptoms::subtract(const Symptoms& other) {
+  std::ranges::transform(sizes, other.sizes, sizes.begin(), std::minus());
+  std::ranges::transform(sketch, other.sketch, sketch.begin(), std::minus());
+}
+
+double Symptoms::distance(const Symptoms& other) const {
+  return std::sqrt(std::transform_reduce(
+      sketch.begin(), sketch.end(), other.sketch.begin(), 0.0F, std::plus(),
+      [](float left, float right) { return (left - right) * (left - right); }));
+}
+
 double SymptomReader::hole_residual(const VariableSet& hole) {
-  const auto [entry, is_new] = known_.try_emplace(hole, 0.0);
+  const auto [entry, is_new] = residuals_.try_emplace(hole, 0.0);
   if (is_new) {
     const std::vector<double> table = margins_->of(hole);
     const double blocks = missing_parameters(*margins_, hole);
@@ -62,10 +84,10 @@ double SymptomReader::hole_residual(const VariableSet& hole) {
 }
 
 // 1 for cells that are nearly empty, falling as 1 / count.
-double SymptomReader::edge_sparsity(const VariableSet& edge) {
-  const auto [entry, is_new] = known_.try_emplace(edge, 0.0);
+double SymptomReader::sparsity(const VariableSet& term) {
+  const auto [entry, is_new] = sparsities_.try_emplace(term, 0.0);
   if (is_new) {
-    const std::vector<double> table = margins_->of(edge);
+    const std::vector<double> table = margins_->of(term);
     for (const double cell : table) {
       entry->second += 1 / ((1 + (3 * cell)) * static_cast<double>(table.size()));
     }
@@ -93,7 +115,7 @@ double SymptomReader::repeats(const Component& component,
   return count;
 }
 
-double SymptomReader::cycle_residuals(const Component& component) {
+double SymptomReader::cycle_residuals(const Component& component, Symptoms::Sketch& sketch) {
   Graph graph(static_cast<int>(margins_->levels.size()));
   for (const VariableSet& generator : component.generators) {
     graph.complete(generator);
@@ -109,12 +131,15 @@ double SymptomReader::cycle_residuals(const Component& component) {
         for (const int right : between - graph.neighbours(left) - VariableSet::first(left + 1)) {
           const std::array<VariableSet, 4> edges{
               {{lowest, left}, {left, opposite}, {opposite, right}, {right, lowest}}};
-          double sparsity = 0;
+          double mean_sparsity = 0;
           for (const VariableSet& edge : edges) {
-            sparsity += edge_sparsity(edge) / 4;
+            mean_sparsity += sparsity(edge) / 4;
           }
-          total += 0.045 * sparsity * repeats(component, edges) *
-                   std::pow(missing_parameters(*margins_, edges[0] | edges[2]), growth * growth);
+          const VariableSet cycle = edges[0] | edges[2];
+          const double residual = 0.045 * mean_sparsity * repeats(component, edges) *
+                                  std::pow(missing_parameters(*margins_, cycle), growth * growth);
+          total += residual;
+          note(sketch, cycle.hash() + 1, residual);
         }
       }
     }
@@ -122,10 +147,29 @@ double SymptomReader::cycle_residuals(const Component& component) {
   return total;
 }
 
-Symptoms SymptomReader::read(const Component& component, const Design& design) {
-  if (known_.size() > most_known) {
-    known_.clear();
+// Cycles of five or more are too many to list. Each is slight, but their sum grows steeply with the
+// number of spare edges to a variable, until chords fill them in.
+double SymptomReader::tangle(const Design& design) {
+  double edges = 0;
+  double weight = 0;
+  for (const Design::Term& term : design.terms()) {
+    if (term.variables.size() == 2) {
+      edges += 1;
+      weight += sparsity(term.variables) * std::pow(term.parameter_count, 1.3);
+    }
   }
+  const double variables = design.variables().size();
+  const double spare = edges - variables + 1;
+  const double absent_share = 1 - (2 * edges / (variables * (variables - 1)));
+  return 0.017 * (weight / edges) * spare * std::pow(spare / variables, 3) * absent_share;
+}
+
+Symptoms SymptomReader::read(const Component& component, const Design& design) {
+  if (residuals_.size() + sparsities_.size() > most_known) {
+    residuals_.clear();
+    sparsities_.clear();
+  }
+  Symptoms result{.is_large = design.parameter_count() > most_small_parameters};
   double holes = 0;
   std::vector<VariableSet> faces;
   for (const VariableSet& hole : holes_of(component.generators)) {
@@ -133,13 +177,25 @@ Symptoms SymptomReader::read(const Component& component, const Design& design) {
     for (const int variable : hole) {
       faces.push_back(hole.without(variable));
     }
-    holes += hole_residual(hole) * repeats(component, faces);
+    const double residual = hole_residual(hole) * repeats(component, faces);
+    holes += residual;
+    note(result.sketch, hole.hash() + 2, residual);
   }
-  const double cycles = cycle_residuals(component);
+  const double cycles = cycle_residuals(component, result.sketch);
   // Where there are many to a parameter, they overlap.
   const double crowding = 1 + (1.2 * (std::abs(holes) + cycles) / design.parameter_count());
-  return {holes / crowding, cycles / crowding,
-          smallness_per_nat * std::abs(fitter_.stirling_correction(design))};
+  result.sizes = {holes / crowding, cycles / crowding, result.is_large ? tangle(design) : 0,
+                  smallness_per_nat * std::abs(fitter_.stirling_correction(design))};
+  if (result.is_large) {
+    std::ranges::for_each(result.sketch, [&](float& sum) { sum /= static_cast<float>(crowding); });
+    for (const Design::Term& term : design.terms()) {
+      if (term.variables.size() > 1) {
+        note(result.sketch, term.variables.hash(),
+             term_error * std::pow(term.parameter_count, growth) * sparsity(term.variables));
+      }
+    }
+  }
+  return result;
 }
 
 }  // namespace primejump

@@ -10,11 +10,25 @@
 
 namespace primejump {
 
-/// The parts of a component's fast-grade error that are due to its holes, to its chordless
-/// 4-cycles, and to the smallness of its counts in general. Their sum predicts the error.
-using Symptoms = std::array<double, 3>;
+struct Symptoms {
+  using Sizes = std::array<double, 4>;
+  using Sketch = std::array<float, 32>;
 
-/// The last symptom is this share of the size of the fast grade's correction to Laplace.
+  /// The parts of a component's fast-grade error that are due to its holes, to its chordless
+  /// 4-cycles, to the longer cycles of a large component, and to the smallness of its counts in
+  /// general. Their sum predicts the error.
+  Sizes sizes{};
+  /// Each hole, cycle and term has an error that is the same in every large component that has it.
+  /// Their weights are hashed into a few sums with random signs, which roughly keeps distances.
+  Sketch sketch{};
+  bool is_large = false;
+
+  void subtract(const Symptoms& other);
+  /// Between the sketches.
+  [[nodiscard]] double distance(const Symptoms& other) const;
+};
+
+/// The last size is this share of the size of the fast grade's correction to Laplace.
 inline constexpr double smallness_per_nat = 0.003;
 
 /// Reads symptoms off one table. For one thread at a time.
@@ -28,15 +42,17 @@ class SymptomReader {
 
  private:
   double hole_residual(const VariableSet& hole);
-  double edge_sparsity(const VariableSet& edge);
-  double cycle_residuals(const Component& component);
+  double sparsity(const VariableSet& term);
+  double cycle_residuals(const Component& component, Symptoms::Sketch& sketch);
+  double tangle(const Design& design);
   [[nodiscard]] double repeats(const Component& component,
                                std::span<const VariableSet> faces) const;
 
   const Margins* margins_;
   Fitter fitter_;
-  // Residuals of holes and sparsities of edges.
-  std::unordered_map<VariableSet, double> known_;
+  // Residuals of holes and sparsities of terms.
+  std::unordered_map<VariableSet, double> residuals_;
+  std::unordered_map<VariableSet, double> sparsities_;
 };
 
 }  // namespace primejump

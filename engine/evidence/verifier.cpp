@@ -9,10 +9,6 @@
 namespace primejump {
 namespace {
 
-// Symptoms were fitted on uniform tables, and say less about sparse data.
-constexpr double prior_scatter = 0.1;
-constexpr double posterior_scatter = 0.4;
-
 std::uint64_t key_of(std::span<const VariableSet> generators, std::span<const int> colours) {
   std::uint64_t key = 0;
   for (const VariableSet& generator : generators) {
@@ -47,9 +43,9 @@ Verifier::Verifier(const Score& score, std::uint64_t seed, bool corrects)
       closed_grade_(dynamic_cast<const NodewiseScore*>(&score) != nullptr ? Grade::pseudo
                                                                           : Grade::exact),
       seed_(seed),
-      corrects_(corrects),
-      posterior_calibration_({}, posterior_scatter),
-      prior_calibration_({}, prior_scatter) {}
+      corrects_(corrects) {
+  recalibrate();
+}
 
 std::vector<Parts> Verifier::enrol(std::span<const std::vector<Component>> lists) {
   std::vector<Parts> parts(lists.size());
@@ -107,40 +103,13 @@ Integrand Verifier::integrand(const Integral& integral) const {
 void Verifier::describe(Integral& integral) const {
   integral.symptoms = score_->symptoms(integral.component, integral.side);
   integral.effort = effort_of(integrand(integral));
-  update(integral);
-}
-
-void Verifier::update(Integral& integral) const {
-  Prediction& current = integral.current;
-  current = integral.is_verified() ? Prediction{.value = integral.pooled.value,
-                                                .own_error = std::sqrt(integral.pooled.variance)}
-                                   : calibration(integral.side).predict(integral.symptoms);
-  if (!corrects_) {
-    current = {.own_error = current.own_error,
-               .shared_error = std::hypot(current.value, current.shared_error)};
-  }
-}
-
-void Verifier::recalibrate() {
-  std::vector<Calibration::Case> posterior_cases;
-  std::vector<Calibration::Case> prior_cases;
-  for (const Integral& integral : integrals_) {
-    if (integral.is_verified()) {
-      (integral.side == Side::prior ? prior_cases : posterior_cases)
-          .push_back({integral.symptoms, integral.pooled.value, integral.pooled.variance});
-    }
-  }
-  posterior_calibration_ = Calibration(posterior_cases, posterior_scatter);
-  prior_calibration_ = Calibration(prior_cases, prior_scatter);
-  for (Integral& integral : integrals_) {
-    update(integral);
-  }
+  integral.current = estimate(integral);
 }
 
 double Verifier::correction(const Parts& parts) const {
   double total = 0;
   for (const int part : parts) {
-    total += sign_of(integrals_[part].side) * integrals_[part].current.value;
+    total += sign_of(integrals_[part].side) * integrals_[part].current.prediction.value;
   }
   return total;
 }
@@ -154,7 +123,7 @@ double Verifier::correction(const Component& component) const {
   }
   double total = 0;
   for (const Side side : {Side::posterior, Side::prior}) {
-    total += sign_of(side) * calibration(side).predict(score_->symptoms(component, side)).value;
+    total += sign_of(side) * predict(score_->symptoms(component, side), side).prediction.value;
   }
   return total;
 }
@@ -163,39 +132,86 @@ Errors Verifier::errors(const Parts& parts) const {
   Errors result;
   for (const int part : parts) {
     const Integral& integral = integrals_[part];
-    result.emplace_back(shared_errors + part, integral.current.own_error);
-    if (integral.current.shared_error > 0) {
-      result.emplace_back(integral.side == Side::prior ? 1 : 0, integral.current.shared_error);
+    for (int index = part; index != none; index = integrals_[index].current.origin) {
+      result.emplace_back(shared_errors + index, integrals_[index].current.prediction.own_error);
+    }
+    int source = integral.side == Side::prior ? shared_errors / 2 : 0;
+    for (const double effect : integral.current.prediction.shared) {
+      if (effect != 0) {
+        result.emplace_back(source, effect);
+      }
+      ++source;
     }
   }
   return result;
 }
 
-double Verifier::predicted_error(Parts parts) const {
-  std::erase_if(parts, [&](int part) { return integrals_[part].is_verified(); });
-  return standard_error(errors(parts));
+Errors Verifier::errors(const Parts& numerator, const Parts& denominator) const {
+  Errors result = errors(numerator);
+  for (const auto& [source, effect] : errors(denominator)) {
+    result.emplace_back(source, -effect);
+  }
+  return result;
+}
+
+double Verifier::predicted_error(const Parts& parts, const Parts& denominator) const {
+  Errors all = errors(parts, denominator);
+  std::erase_if(all, [&](const auto& error) {
+    return error.first >= shared_errors && integrals_[error.first - shared_errors].is_measured();
+  });
+  return standard_error(std::move(all));
 }
 
 // Empty cells can put a fit on the boundary in ways that no symptom shows. The fast grade then errs
 // by amounts like its own correction for the empty cells of the margins.
 double Verifier::worst_error(const Parts& parts) const {
-  double error = 4 * predicted_error(parts);
+  double variance = 0;
+  double hidden = 0;
   for (const int part : parts) {
-    if (const Integral& integral = integrals_[part];
-        integral.side == Side::posterior && !integral.is_verified()) {
-      error += integral.symptoms.back() / smallness_per_nat / 2;
+    const Integral& integral = integrals_[part];
+    if (integral.is_measured() || integral.is_base) {
+      continue;
+    }
+    variance += integral.current.doubt * integral.current.doubt;
+    if (integral.side == Side::posterior) {
+      const int origin = integral.current.origin;
+      const double known = origin == none ? 0 : integrals_[origin].symptoms.sizes.back();
+      hidden += std::abs(integral.symptoms.sizes.back() - known) / smallness_per_nat / 2;
     }
   }
-  return error;
+  return (4 * std::sqrt(variance)) + hidden;
+}
+
+Parts Verifier::lineage(const Parts& parts) const {
+  Parts result;
+  for (int index : parts) {
+    result.push_back(index);
+    while (integrals_[index].is_measured() && integrals_[index].base != none) {
+      index = result.emplace_back(integrals_[index].base);
+    }
+  }
+  return result;
+}
+
+Parts Verifier::predicted_among(const Parts& parts) const {
+  Parts result = lineage(parts);
+  std::erase_if(result, [&](int index) { return integrals_[index].is_measured(); });
+  std::ranges::sort(result);
+  return result;
 }
 
 Grade Verifier::grade(const Parts& parts) const {
   if (parts.empty()) {
     return closed_grade_;
   }
-  return std::ranges::all_of(parts, [&](int part) { return integrals_[part].is_verified(); })
-             ? Grade::verified
-             : Grade::fast;
+  return predicted_among(parts).empty() ? Grade::verified : Grade::fast;
+}
+
+bool Verifier::is_verified_beside(const Parts& parts, const Parts& leader) const {
+  const Parts predicted = predicted_among(parts);
+  return predicted.empty() ||
+         (std::ranges::all_of(predicted, [&](int index) { return integrals_[index].is_base; }) &&
+          predicted == predicted_among(leader));
 }
 
 Evidence Verifier::evidence(const Parts& parts, double fast_log_evidence) const {
@@ -206,7 +222,7 @@ Evidence Verifier::evidence(const Parts& parts, double fast_log_evidence) const 
 }
 
 int Verifier::verified_count() const {
-  return static_cast<int>(std::ranges::count_if(integrals_, &Integral::is_verified));
+  return static_cast<int>(std::ranges::count_if(integrals_, &Integral::is_measured));
 }
 
 }  // namespace primejump

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <utility>
 
+#include <Eigen/Core>
+
 #include <primejump/samplers/diagnostics.hpp>
 
 namespace primejump {
@@ -159,11 +161,26 @@ Uncertainty integral_uncertainty(const Posterior& posterior, std::span<const int
                                  const Verifier& verifier) {
   std::vector<std::vector<std::pair<int, double>>> reach(verifier.error_count());
   std::vector<double> means(reach.size());
+  // The shared errors reach most models, so their sums by term are held densely.
+  using Shared = Eigen::Array<double, Verifier::shared_errors, 1>;
+  std::vector<Shared> shared(posterior.terms().size(), Shared::Zero());
   for (int index = 0; index < std::ssize(posterior.candidates()); ++index) {
     const Candidate& candidate = posterior.candidates()[index];
-    for (const auto& [source, effect] : verifier.errors(candidate.parts.value_or(Parts()))) {
-      reach[source].emplace_back(index, candidate.probability * effect);
+    if (!candidate.parts) {
+      continue;
+    }
+    Shared effects = Shared::Zero();
+    for (const auto& [source, effect] : verifier.errors(*candidate.parts)) {
       means[source] += candidate.probability * effect;
+      if (source < Verifier::shared_errors) {
+        effects[source] += candidate.probability * effect;
+      } else if (effect != 0) {
+        reach[source].emplace_back(index, candidate.probability * effect);
+      }
+    }
+    if ((effects != 0).any()) {
+      std::ranges::for_each(posterior.terms().terms_of_model(index),
+                            [&](int term) { shared[term] += effects; });
     }
   }
   // Each variance starts as that of a quantity which no affected model has.
@@ -171,8 +188,11 @@ Uncertainty integral_uncertainty(const Posterior& posterior, std::span<const int
   std::ranges::for_each(means, [&](double mean) { baseline += mean * mean; });
   const std::vector<double>& inclusion = posterior.inclusion();
   std::vector<double> variances(inclusion.size());
-  std::ranges::transform(inclusion, variances.begin(),
-                         [=](double value) { return value * value * baseline; });
+  std::ranges::transform(inclusion, shared, variances.begin(),
+                         [&](double value, const Shared& sums) {
+                           return (value * value * baseline) +
+                                  (sums * (sums - (2 * value * Shared::Map(means.data())))).sum();
+                         });
   std::vector<double> joint(inclusion.size());
   for (std::size_t source = 0; source < reach.size(); ++source) {
     for (const auto& [index, effect] : reach[source]) {

@@ -27,7 +27,7 @@ std::vector<double> effects_on_probabilities(const Posterior& posterior, const V
   std::vector<double> means(verifier.integral_count());
   std::vector<double> variances(means.size());
   for (const Candidate& candidate : posterior.candidates()) {
-    const Parts parts = candidate.parts.value_or(Parts());
+    const Parts parts = verifier.lineage(candidate.parts.value_or(Parts()));
     for (const int part : parts) {
       means[part] += candidate.probability;
       variances[part] +=
@@ -73,8 +73,10 @@ std::vector<double> effects_on_leaders(const Posterior& posterior, const Verifie
     const Candidate& candidate = posterior.candidates()[index];
     const Parts parts = candidate.parts.value_or(Parts());
     if ((index == leaders.front() || candidate.probability >= leader_probability) &&
-        (aim == Aim::coverage || standard_error(verifier.errors(parts)) > leader_error)) {
-      std::ranges::for_each(parts, [&](int part) { effects[part] = 1; });
+        (aim == Aim::coverage ||
+         standard_error(verifier.errors(parts)) >
+             std::max(leader_error, 1.1 * verifier.predicted_error(parts)))) {
+      std::ranges::for_each(verifier.lineage(parts), [&](int part) { effects[part] = 1; });
     }
   }
   return effects;
@@ -83,9 +85,12 @@ std::vector<double> effects_on_leaders(const Posterior& posterior, const Verifie
 }  // namespace
 
 double unverified_probability(const Posterior& posterior, const Verifier& verifier) {
+  const std::vector<int> leaders = posterior.leaders(1);
+  const Parts leader =
+      leaders.empty() ? Parts() : posterior.candidates()[leaders.front()].parts.value_or(Parts());
   double total = 0;
   for (const Candidate& candidate : posterior.candidates()) {
-    if (candidate.parts && verifier.grade(*candidate.parts) == Grade::fast) {
+    if (candidate.parts && !verifier.is_verified_beside(*candidate.parts, leader)) {
       total += candidate.probability;
     }
   }

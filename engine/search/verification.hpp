@@ -15,7 +15,8 @@ struct VerificationGoal {
   std::stop_token stop{};
 };
 
-/// The probability of the models that rest on a prediction.
+/// The probability of the models that rest on a prediction, other than one which cancels in their
+/// Bayes factor against the leading model because the two are linked.
 [[nodiscard]] double unverified_probability(const Posterior& posterior, const Verifier& verifier);
 
 /// Refines the integrals that move the answer most until the goal is met. With a smaller budget it
