@@ -14,7 +14,7 @@ namespace {
 using Sizes = Symptoms::Sizes;
 
 // Before any case, each slope is 1, give or take this much.
-constexpr Sizes slope_spread{0.25, 0.5, 0.6, 1.5};
+constexpr Sizes slope_spread{0.25, 0.5, 0.6, 1.2, 1.5};
 // The assumed scatter counts as this many cases.
 constexpr double assumed_cases = 4;
 // Unverified components differ from verified ones in ways that no case shows.
@@ -23,7 +23,7 @@ constexpr double shared_scatter = 0.3;
 constexpr double large_relative_error = 0.2;
 
 double magnitude(const Sizes& sizes) {
-  return std::abs(sizes[0]) + (2 * sizes[1]) + sizes[2] + (4 * sizes[3]);
+  return std::abs(sizes[0]) + (2 * sizes[1]) + sizes[2] + (4 * sizes.back());
 }
 
 /// What the scatter is relative to.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <iterator>
 #include <numeric>
+#include <utility>
 
 #include <primejump/graphs/decomposition.hpp>
 #include <primejump/samplers/diagnostics.hpp>
@@ -164,7 +164,8 @@ std::optional<Residual> estimate_link(const Integrand& target, std::span<const V
     std::ranges::set_difference(interactions_of(own),
                                 interactions_of(sign > 0 ? base : target.generators),
                                 std::back_inserter(terms));
-    std::ranges::stable_sort(terms, std::greater(), &VariableSet::size);
+    std::ranges::sort(terms, {},
+                      [](const VariableSet& term) { return std::pair(-term.size(), term); });
     std::vector<VariableSet> generators(own.begin(), own.end());
     for (const VariableSet& term : terms) {
       const std::optional<Residual> gain =

@@ -97,7 +97,7 @@ void Verifier::plan_links(std::span<const double> effects) {
   if (waiting.empty()) {
     return;
   }
-  std::ranges::stable_sort(waiting, {}, [&](int index) { return -effects[index]; });
+  std::ranges::sort(waiting, {}, [&](int index) { return std::pair(-effects[index], index); });
   waiting.resize(std::min(waiting.size(), most_planned));
   std::vector<std::pair<int, std::vector<VariableSet>>> bases;
   for (const int index : landmarks_) {

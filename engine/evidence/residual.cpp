@@ -41,7 +41,7 @@ struct Slicing {
 
 std::optional<Residual> estimate_residual(const Integrand& integrand, std::int64_t draws,
                                           Random& random, const std::stop_token& stop) {
-  Slicing slicing(integrand);
+  const Slicing slicing(integrand);
   const int copies = integrand.is_uniform ? slicing.slices : 1;
   Residual total;
   for (int slice = 0; slice < slicing.slices; slice += copies) {

@@ -149,19 +149,26 @@ double SymptomReader::cycle_residuals(const Component& component, Symptoms::Sket
 
 // Cycles of five or more are too many to list. Each is slight, but their sum grows steeply with the
 // number of spare edges to a variable, until chords fill them in.
-double SymptomReader::tangle(const Design& design) {
+// Higher terms among such cycles add to the residual too, with signs that alternate by order.
+std::pair<double, double> SymptomReader::tangle(const Design& design) {
   double edges = 0;
-  double weight = 0;
+  double edge_weight = 0;
+  double higher_weight = 0;
   for (const Design::Term& term : design.terms()) {
-    if (term.variables.size() == 2) {
+    if (const int order = term.variables.size(); order == 2) {
       edges += 1;
-      weight += sparsity(term.variables) * std::pow(term.parameter_count, 1.3);
+      edge_weight += sparsity(term.variables) * std::pow(term.parameter_count, 1.3);
+    } else if (order > 2) {
+      higher_weight += (order % 2 == 1 ? 1 : -1) * sparsity(term.variables) *
+                       std::pow(term.parameter_count, growth);
     }
   }
   const double variables = design.variables().size();
   const double spare = edges - variables + 1;
+  const double density = spare / variables;
   const double absent_share = 1 - (2 * edges / (variables * (variables - 1)));
-  return 0.017 * (weight / edges) * spare * std::pow(spare / variables, 3) * absent_share;
+  return {0.017 * (edge_weight / edges) * spare * std::pow(density, 3) * absent_share,
+          0.007 * higher_weight * density * density};
 }
 
 Symptoms SymptomReader::read(const Component& component, const Design& design) {
@@ -184,7 +191,8 @@ Symptoms SymptomReader::read(const Component& component, const Design& design) {
   const double cycles = cycle_residuals(component, result.sketch);
   // Where there are many to a parameter, they overlap.
   const double crowding = 1 + (1.2 * (std::abs(holes) + cycles) / design.parameter_count());
-  result.sizes = {holes / crowding, cycles / crowding, result.is_large ? tangle(design) : 0,
+  const auto [long_cycles, higher_terms] = result.is_large ? tangle(design) : std::pair(0.0, 0.0);
+  result.sizes = {holes / crowding, cycles / crowding, long_cycles, higher_terms,
                   smallness_per_nat * std::abs(fitter_.stirling_correction(design))};
   if (result.is_large) {
     std::ranges::for_each(result.sketch, [&](float& sum) { sum /= static_cast<float>(crowding); });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <unordered_map>
+#include <utility>
 
 #include <primejump/graphs/decomposition.hpp>
 
@@ -11,12 +12,12 @@
 namespace primejump {
 
 struct Symptoms {
-  using Sizes = std::array<double, 4>;
+  using Sizes = std::array<double, 5>;
   using Sketch = std::array<float, 32>;
 
   /// The parts of a component's fast-grade error that are due to its holes, to its chordless
-  /// 4-cycles, to the longer cycles of a large component, and to the smallness of its counts in
-  /// general. Their sum predicts the error.
+  /// 4-cycles, to the longer cycles of a large component, to its higher terms among those cycles,
+  /// and to the smallness of its counts in general. Their sum predicts the error.
   Sizes sizes{};
   /// Each hole, cycle and term has an error that is the same in every large component that has it.
   /// Their weights are hashed into a few sums with random signs, which roughly keeps distances.
@@ -44,7 +45,7 @@ class SymptomReader {
   double hole_residual(const VariableSet& hole);
   double sparsity(const VariableSet& term);
   double cycle_residuals(const Component& component, Symptoms::Sketch& sketch);
-  double tangle(const Design& design);
+  std::pair<double, double> tangle(const Design& design);
   [[nodiscard]] double repeats(const Component& component,
                                std::span<const VariableSet> faces) const;
 

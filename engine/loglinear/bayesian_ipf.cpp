@@ -19,7 +19,8 @@ constexpr double most_drift = 150;
 constexpr double least_sum = 1e-150;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double small_table = 256;
-constexpr double most_cells = 1U << 21U;
+// Far above the limit on a component, because a part of one can get a worse cover than the whole.
+constexpr double most_cells = 1U << 26U;
 // Messages make a cell of a tree this much dearer than one of the joint table.
 constexpr double tree_overhead = 4;
 
