@@ -40,8 +40,8 @@ Supervisor::Supervisor(int threads, std::optional<double> seconds, double search
     : threads_(threads > 0 ? threads : tbb::info::default_concurrency()),
       observer_(std::move(observer)) {
   const double limit = seconds.value_or(std::numeric_limits<double>::infinity());
-  deadlines_ = {std::min(search_share, verification_share) * limit, verification_share * limit,
-                limit};
+  deadlines_ = planned_ = {std::min(search_share, verification_share) * limit,
+                           verification_share * limit, limit};
 }
 
 double Supervisor::seconds_elapsed() const { return seconds_at(std::chrono::steady_clock::now()); }

@@ -28,6 +28,10 @@ class Supervisor {
   [[nodiscard]] std::stop_token stop(Phase phase) const {
     return stops_.at(static_cast<std::size_t>(phase)).get_token();
   }
+  /// In seconds from the start; infinite without a time limit.
+  [[nodiscard]] double deadline(Phase phase) const {
+    return planned_.at(static_cast<std::size_t>(phase));
+  }
   [[nodiscard]] bool interrupted() const { return observer_.stop.stop_requested(); }
   [[nodiscard]] double seconds_elapsed() const;
   [[nodiscard]] double seconds_at(std::chrono::steady_clock::time_point time) const {
@@ -42,6 +46,8 @@ class Supervisor {
   int threads_;
   Observer observer_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::array<double, 3> planned_{};
+  // Brought forward by an interrupt.
   std::array<double, 3> deadlines_{};
   std::array<std::stop_source, 3> stops_;
   std::mutex mutex_;

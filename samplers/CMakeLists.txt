@@ -1,4 +1,5 @@
 primejump_add_layer(samplers
+  src/annealing.cpp
   src/cached_score.cpp
   src/chain.cpp
   src/connectivity.cpp

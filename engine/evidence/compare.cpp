@@ -105,7 +105,7 @@ std::vector<Component> scorable_components(const Model& model, const Score& scor
       throw InputError(fmt::format(
           "the model's component on {} is too large to score. {} Remove terms, or add ones that "
           "split it.",
-          format_term(component.variables, score.variable_names()), describe_size_limit()));
+          format_term(component.variables, score.variable_names()), describe_size_limit(score)));
     }
   }
   return components;

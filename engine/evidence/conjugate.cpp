@@ -19,6 +19,9 @@ namespace {
 
 constexpr double least_alpha = 1e-6;
 constexpr double most_alpha = 1e9;
+constexpr int least_max_cells = 8;
+// A fit takes about 100 bytes a cell.
+constexpr int most_max_cells = 1 << 24;
 
 struct Workspace {
   Workspace(const Margins* prior, const Margins* posterior, std::size_t bytes)
@@ -41,6 +44,7 @@ struct ConjugateScore::Workspaces : tbb::enumerable_thread_specific<Workspace> {
 ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
     : sums_(std::move(table)),
       alpha_(options.alpha),
+      max_cells_(options.max_cells),
       log_normaliser_(log_gamma(alpha_) - log_gamma(alpha_ + sums_.table().total())),
       prior_(uniform_margins(sums_.levels(), alpha_)),
       posterior_{.levels = prior_.levels,
@@ -58,6 +62,12 @@ ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
         "prior.alpha",
         fmt::format("{} is out of range. Give a number from {:g} to {:g}; 1 is usual.", alpha_,
                     least_alpha, most_alpha));
+  }
+  if (max_cells_ < least_max_cells || max_cells_ > most_max_cells) {
+    throw SettingError(
+        "search.max_cells",
+        fmt::format("{} is out of range. Give a number from {} to {}; {} is usual.", max_cells_,
+                    least_max_cells, most_max_cells, ConjugateOptions().max_cells));
   }
 }
 
@@ -78,7 +88,7 @@ double ConjugateScore::saturated_log_evidence(const VariableSet& variables) cons
 
 std::optional<Method> ConjugateScore::lay_out(const Component& component, Design& design) const {
   return design.assign(component.generators, prior_.levels, most_parameters)
-             ? choose_method(design, most_cells)
+             ? choose_method(design, max_cells_)
              : std::nullopt;
 }
 
@@ -93,6 +103,12 @@ double ConjugateScore::log_evidence(const Component& component) const {
                 : log_zero;
 }
 
+bool ConjugateScore::can_score(const Model& model) const {
+  return std::ranges::all_of(decompose(model).components, [&](const Component& component) {
+    return component.is_saturated() || lay_out(component, workspaces_->local().design);
+  });
+}
+
 double ConjugateScore::cost(const Component& component) const {
   if (component.is_saturated()) {
     return sums_.cost(component.variables);
@@ -102,11 +118,11 @@ double ConjugateScore::cost(const Component& component) const {
 }
 
 std::unique_ptr<Probe> ConjugateScore::make_probe(std::size_t bytes) const {
-  return make_conjugate_probe(posterior_, alpha_, bytes);
+  return make_conjugate_probe(*this, bytes);
 }
 
 double ConjugateScore::probe_cost(const Model& model) const {
-  return conjugate_probe_cost(posterior_, model);
+  return conjugate_probe_cost(*this, model);
 }
 
 Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
@@ -116,11 +132,14 @@ Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
       .read(component, workspace.design);
 }
 
-std::string describe_size_limit() {
-  return fmt::format(
-      "A prime component that is not saturated can have up to {} parameters, and {} cells in the "
-      "cliques of its chordal cover.",
-      ConjugateScore::most_parameters, ConjugateScore::most_cells);
+std::string describe_size_limit(const Score& score) {
+  const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
+  return conjugate == nullptr
+             ? "The score sets that limit."
+             : fmt::format(
+                   "A prime component that is not saturated can have up to {} parameters, and {} "
+                   "cells (search.max_cells) in the cliques of its chordal cover.",
+                   ConjugateScore::most_parameters, conjugate->max_cells());
 }
 
 std::shared_ptr<const Score> conjugate_score(const Table& table, const ConjugateOptions& options) {

@@ -18,9 +18,7 @@ enum class Side { posterior, prior };
 
 class ConjugateScore final : public Score {
  public:
-  /// A component that is not saturated can be scored up to these sizes. The cells are those of its
-  /// joint table or of the cliques of its chordal cover, whichever are fewer.
-  static constexpr int most_cells = 1 << 20;
+  /// In a component that is not saturated.
   static constexpr int most_parameters = 1500;
 
   ConjugateScore(Table table, const ConjugateOptions& options);
@@ -38,6 +36,10 @@ class ConjugateScore final : public Score {
   [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
   [[nodiscard]] double probe_cost(const Model& model) const override;
 
+  [[nodiscard]] double alpha() const { return alpha_; }
+  [[nodiscard]] int max_cells() const { return max_cells_; }
+  /// Whether every component is within the limits.
+  [[nodiscard]] bool can_score(const Model& model) const;
   [[nodiscard]] const Margins& margins(Side side) const {
     return side == Side::prior ? prior_ : posterior_;
   }
@@ -53,13 +55,14 @@ class ConjugateScore final : public Score {
 
   MarginSums sums_;
   double alpha_;
+  int max_cells_;
   double log_normaliser_;
   Margins prior_;
   Margins posterior_;
   std::unique_ptr<Workspaces> workspaces_;
 };
 
-/// The sentence that gives the limits on a component.
-[[nodiscard]] std::string describe_size_limit();
+/// The sentence that gives a score's limits on a component, if it is the conjugate one.
+[[nodiscard]] std::string describe_size_limit(const Score& score);
 
 }  // namespace primejump

@@ -5,28 +5,28 @@
 #include <utility>
 #include <vector>
 
-#include "evidence/conjugate.hpp"
 #include "loglinear/screen.hpp"
 
 namespace primejump {
 namespace {
 
-// Every temperature of every chain holds a fit, so this is well below the limit on a component.
-constexpr double most_cells = ConjugateScore::most_cells / 4.0;
+// The cover of a whole model is a little larger than that of its largest component.
+constexpr double slack = 2;
 
-std::optional<Method> lay_out(const Model& model, const Margins& margins, Design& design) {
-  return design.assign(model.generators(), margins.levels, ConjugateScore::most_parameters)
-             ? choose_method(design, most_cells)
+std::optional<Method> lay_out(const Model& model, const ConjugateScore& score, Design& design) {
+  return design.assign(model.generators(), score.margins(Side::posterior).levels,
+                       ConjugateScore::most_parameters)
+             ? choose_method(design, slack * score.max_cells())
              : std::nullopt;
 }
 
 struct Shared {
-  Shared(const Margins& posterior, double prior_total, std::size_t bytes)
-      : alpha(prior_total),
-        cache(std::make_shared<SaturatedCache>(posterior, bytes)),
-        screen(cache, alpha) {}
+  Shared(const ConjugateScore& owner, std::size_t bytes)
+      : score(&owner),
+        cache(std::make_shared<SaturatedCache>(owner.margins(Side::posterior), bytes)),
+        screen(cache, owner.alpha()) {}
 
-  double alpha;
+  const ConjugateScore* score;
   std::shared_ptr<SaturatedCache> cache;
   Screen screen;
   Design design;
@@ -44,8 +44,13 @@ class ConjugateProbe final : public Probe {
 
   std::optional<double> hold(const Model& model, const Probe* neighbour,
                              const Change& change) override {
-    const auto method = lay_out(model, shared_->cache->margins(), shared_->design);
-    if (!method) {
+    const ConjugateScore& score = *shared_->score;
+    const auto method = lay_out(model, score, shared_->design);
+    // Far below the limit, no component can be over it.
+    constexpr double far_below = 16;
+    const bool is_safe = shared_->design.cell_count() <= score.max_cells() ||
+                         (method && far_below * method->cells < score.max_cells());
+    if (!method || !(is_safe || score.can_score(model))) {
       fit_.reset();
       return std::nullopt;
     }
@@ -57,7 +62,7 @@ class ConjugateProbe final : public Probe {
             : carry_over();
     std::swap(design_, shared_->design);
     fit_ = fitter_.refit(design_, *method, guess);
-    return fit_ ? std::optional(fit_->log_constant - log_uniform_constant(design_, shared_->alpha))
+    return fit_ ? std::optional(fit_->log_constant - log_uniform_constant(design_, score.alpha()))
                 : std::nullopt;
   }
 
@@ -103,14 +108,13 @@ class ConjugateProbe final : public Probe {
 
 }  // namespace
 
-std::unique_ptr<Probe> make_conjugate_probe(const Margins& posterior, double alpha,
-                                            std::size_t bytes) {
-  return std::make_unique<ConjugateProbe>(std::make_shared<Shared>(posterior, alpha, bytes));
+std::unique_ptr<Probe> make_conjugate_probe(const ConjugateScore& score, std::size_t bytes) {
+  return std::make_unique<ConjugateProbe>(std::make_shared<Shared>(score, bytes));
 }
 
-double conjugate_probe_cost(const Margins& posterior, const Model& model) {
+double conjugate_probe_cost(const ConjugateScore& score, const Model& model) {
   Design design;
-  const auto method = lay_out(model, posterior, design);
+  const auto method = lay_out(model, score, design);
   // A good start saves about half the work.
   return method ? method->fit_cost() / 2 : std::numeric_limits<double>::infinity();
 }

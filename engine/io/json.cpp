@@ -127,6 +127,7 @@ Json inclusion_json(const Inclusion& inclusion, Names names) {
   record["prior_se"] = inclusion.prior_se;
   record["probability"] = inclusion.probability;
   record["probability_se"] = inclusion.probability_se;
+  record["chain_se"] = inclusion.chain_se;
   record["log_bayes_factor"] = or_null(inclusion.log_bayes_factor);
   record["bayes_factor_note"] = or_null(inclusion.bayes_factor_note);
   record["mixing"] = name_of(inclusion.mixing);
@@ -140,6 +141,7 @@ Json diagnostics_json(const Diagnostics& diagnostics) {
   record["max_rhat"] = or_null(diagnostics.max_rhat);
   record["min_ess"] = or_null(diagnostics.min_ess);
   record["max_se"] = diagnostics.max_se;
+  record["max_chain_se"] = diagnostics.max_chain_se;
   record["chains"] = diagnostics.chains;
   record["steps"] = diagnostics.steps;
   record["warmup_steps"] = diagnostics.warmup_steps;
@@ -148,6 +150,8 @@ Json diagnostics_json(const Diagnostics& diagnostics) {
   record["swap_rates"] = diagnostics.swap_rates;
   record["models_weighed"] = diagnostics.models_weighed;
   record["oversized_models"] = diagnostics.oversized_models;
+  record["oversized_share"] = diagnostics.oversized_share;
+  record["screened"] = diagnostics.screened;
   record["integrals_verified"] = diagnostics.integrals_verified;
   return record;
 }

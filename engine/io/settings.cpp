@@ -277,6 +277,7 @@ std::vector<Setting> settings_of(Config& config) {
       plain("search.require", config.problem.require),
       plain("search.forbid", config.problem.forbid),
       plain("search.max_order", config.problem.max_order),
+      plain("search.max_cells", config.conjugate.max_cells),
       start("search.start", config.search.start),
       plain("search.chains", config.search.chains),
       plain("search.seed", config.search.seed),

@@ -50,7 +50,7 @@ void Grid::list_margin_cells(const VariableSet& margin, std::vector<int>& cells)
   }
 }
 
-int Grid::index_margin(const VariableSet& margin, std::vector<int>& index) const {
+void Grid::index_margin(const VariableSet& margin, std::vector<int>& index) const {
   index.resize(cell_count());
   index.front() = 0;
   int size = 1;
@@ -63,7 +63,6 @@ int Grid::index_margin(const VariableSet& margin, std::vector<int>& index) const
     }
     size *= step > 0 ? shape_[local] : 1;
   }
-  return size;
 }
 
 }  // namespace primejump

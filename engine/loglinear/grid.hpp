@@ -29,8 +29,8 @@ class Grid {
   void list_parameter_cells(const Design& design, std::vector<int>& cells) const;
   /// The same for each cell of a margin, in the margin's order.
   void list_margin_cells(const VariableSet& margin, std::vector<int>& cells) const;
-  /// For each cell, the cell of a margin that it falls in. Returns the margin's size.
-  int index_margin(const VariableSet& margin, std::vector<int>& index) const;
+  /// For each cell, the cell of a margin that it falls in.
+  void index_margin(const VariableSet& margin, std::vector<int>& index) const;
 
  private:
   VariableSet variables_;

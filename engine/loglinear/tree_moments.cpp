@@ -3,20 +3,35 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <utility>
 
-#include "numerics/batch_kernels.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
 namespace {
 
-void sum_cells(std::span<double> sums, std::span<const double> cells, std::span<const int> index) {
-  std::ranges::fill(sums, 0.0);
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    sums[index[cell]] += cells[cell];
+void assign(Projection& projection, const Grid& grid, const VariableSet& margin) {
+  grid.list_margin_cells(margin, projection.corners);
+  grid.list_margin_cells(grid.variables() - margin, projection.offsets);
+}
+
+/// Calls `action` with each cell of a table and the cell of the margin that it falls in, in the
+/// order that makes the inner loop long and free of dependencies.
+template <class Action>
+void for_cells(const Projection& projection, std::span<double> table, std::span<double> margin,
+               Action action) {
+  const std::span<const int> corners = projection.corners;
+  for (const int offset : projection.offsets) {
+    double* cells = &table[offset];
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+      action(cells[corners[index]], margin[index]);
+    }
   }
+}
+
+void sum_cells(const Projection& projection, std::span<double> table, std::span<double> margin) {
+  std::fill_n(margin.begin(), projection.corners.size(), 0.0);
+  for_cells(projection, table, margin, [](double cell, double& sum) { sum += cell; });
 }
 
 Pattern pattern_of(const Design& design, int parameter) {
@@ -45,18 +60,19 @@ void TreeMoments::prepare(const Design& design, const JunctionTree& tree) {
     if (clique.parent >= 0) {
       Clique& parent = cliques_[clique.parent];
       separator = clique.grid.variables() & parent.grid.variables();
-      parent.grid.index_margin(separator, clique.parent_index);
+      assign(clique.from_parent, parent.grid, separator);
       parent.children.push_back(index);
     }
-    clique.separator_size = clique.grid.index_margin(separator, clique.own_index);
-    clique.first_cell = std::exchange(cells, cells + clique.own_index.size());
-    clique.first_separator = std::exchange(separators, separators + clique.separator_size);
+    assign(clique.to_separator, clique.grid, separator);
+    clique.grid.index_margin(separator, clique.separator_index);
+    clique.first_cell = std::exchange(cells, cells + clique.separator_index.size());
+    clique.first_separator =
+        std::exchange(separators, separators + clique.to_separator.corners.size());
     for (const int variable : clique.grid.variables() - separator) {
       homes_[variable] = index;
     }
   }
   conditionals_.resize(cells);
-  scratch_.resize(cells);
   messages_.resize(separators);
   place_parameters();
 }
@@ -66,21 +82,28 @@ void TreeMoments::place_parameters() {
   const auto parameters = design_->parameters();
   std::vector<int> homes(parameters.size(), static_cast<int>(cliques_.size()) - 1);
   std::vector<std::size_t> counts(cliques_.size());
+  std::vector<VariableSet> families(cliques_.size());
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     if (index > 0) {
       homes[index] =
           std::min(homes[parameters[index].parent], homes_[parameters[index].last.variable]);
     }
     ++counts[homes[index]];
+    families[homes[index]] |= design_->terms()[parameters[index].term].variables;
   }
   for (std::size_t index = 0, first = 0; index < cliques_.size(); first += counts[index++]) {
-    cliques_[index].first_parameter = cliques_[index].last_parameter = first;
+    Clique& clique = cliques_[index];
+    clique.first_parameter = clique.last_parameter = first;
+    clique.family.assign(families[index], design_->levels());
+    assign(clique.to_family, clique.grid, families[index]);
+    scratch_.resize(std::max(scratch_.size(), clique.separator_index.size()));
+    family_.resize(std::max(family_.size(), clique.to_family.corners.size()));
   }
   placed_.resize(parameters.size());
   for (int index = 0; index < design_->parameter_count(); ++index) {
     Clique& clique = cliques_[homes[index]];
     placed_[clique.last_parameter++] = {.parameter = index,
-                                        .cell = clique.grid.cell_of(*design_, index)};
+                                        .cell = clique.family.cell_of(*design_, index)};
   }
 }
 
@@ -88,26 +111,26 @@ void TreeMoments::place_parameters() {
 double TreeMoments::collect_potentials(std::span<const double> parameters) {
   double log_sum = 0;
   for (const Clique& clique : cliques_) {
-    const std::span<double> cells = clique.cells(conditionals_);
-    std::ranges::fill(cells, 0.0);
+    const auto family = std::span(family_).first(clique.family.cell_count());
+    std::ranges::fill(family, 0.0);
     for (std::size_t index = clique.first_parameter; index < clique.last_parameter; ++index) {
-      cells[placed_[index].cell] = parameters[placed_[index].parameter];
+      family[placed_[index].cell] = parameters[placed_[index].parameter];
     }
-    cells.front() = 0;
-    parameters_to_cells(cells, clique.grid.shape());
+    family.front() = 0;
+    parameters_to_cells(family, clique.family.shape());
+    const std::span<double> cells = clique.cells(conditionals_);
+    for_cells(clique.to_family, cells, family, [](double& cell, double value) { cell = value; });
     for (const int index : clique.children) {
       const Clique& child = cliques_[index];
-      const std::span<const double> message = child.separator(messages_);
-      for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-        cells[cell] += message[child.parent_index[cell]];
-      }
+      for_cells(child.from_parent, cells, child.separator(messages_),
+                [](double& cell, double value) { cell += value; });
     }
     log_sum += exponentiate_scaled(cells);
     const std::span<double> message = clique.separator(messages_);
-    sum_cells(message, cells, clique.own_index);
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      cells[cell] /= message[clique.own_index[cell]];
-    }
+    sum_cells(clique.to_separator, cells, message);
+    std::ranges::transform(message, scratch_.begin(), [](double sum) { return 1 / sum; });
+    for_cells(clique.to_separator, cells, scratch_,
+              [](double& cell, double scale) { cell *= scale; });
     take_logarithms(message);
   }
   return log_sum + cliques_.back().separator(messages_).front();
@@ -117,54 +140,39 @@ double TreeMoments::evaluate(std::span<const double> parameters, std::span<doubl
   const double log_sum = collect_potentials(parameters);
   cliques_.back().separator(messages_).front() = 1;
   for (auto clique = cliques_.rbegin(); clique != cliques_.rend(); ++clique) {
-    const std::span<double> cells = clique->cells(scratch_);
-    const std::span<const double> conditionals = clique->cells(conditionals_);
-    const std::span<const double> given = clique->separator(messages_);
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      cells[cell] = conditionals[cell] * given[clique->own_index[cell]];
-    }
+    std::ranges::transform(clique->cells(conditionals_), clique->separator_index, scratch_.begin(),
+                           [given = clique->separator(messages_)](double cell, int index) {
+                             return cell * given[index];
+                           });
     for (const int child : clique->children) {
-      sum_cells(cliques_[child].separator(messages_), cells, cliques_[child].parent_index);
+      sum_cells(cliques_[child].from_parent, scratch_, cliques_[child].separator(messages_));
     }
-    cells_to_moments(cells, clique->grid.shape());
+    const auto family = std::span(family_).first(clique->family.cell_count());
+    sum_cells(clique->to_family, scratch_, family);
+    cells_to_moments(family, clique->family.shape());
     for (std::size_t index = clique->first_parameter; index < clique->last_parameter; ++index) {
-      means[placed_[index].parameter] = cells[placed_[index].cell];
+      means[placed_[index].parameter] = family[placed_[index].cell];
     }
   }
   return log_sum;
 }
 
 void TreeMoments::note_evidence(Clique& clique) {
-  if (std::exchange(clique.has_evidence, true)) {
-    return;
+  if (!std::exchange(clique.has_evidence, true)) {
+    repeat_weights(clique.cells(batch_cells_, batch_width), clique.cells(conditionals_));
   }
-  const std::span<double> ones = clique.separator(batch_up_, batch_width);
-  std::ranges::fill(ones, 1.0);
-  weigh_rows(clique.cells(batch_cells_, batch_width), clique.cells(conditionals_), ones,
-             clique.own_index);
 }
 
 void TreeMoments::enter(int variable, std::span<const Pattern> patterns) {
-  std::array<int, batch_width> wanted{};
+  std::array<double, batch_width> wanted{};
   for (std::size_t lane = 0; lane < patterns.size(); ++lane) {
     const auto setting = std::ranges::find(patterns[lane], variable, &AtLevel::variable);
     wanted.at(lane) = setting == patterns[lane].end() ? 0 : setting->level;
   }
   Clique& clique = cliques_[homes_[variable]];
   note_evidence(clique);
-  const int levels = design_->levels()[variable];
-  const std::span<double> cells = clique.cells(batch_cells_, batch_width);
-  const std::size_t run = clique.grid.stride(variable) * batch_width;
-  for (int level = 0; level < levels; ++level) {
-    std::array<double, batch_width> kept{};
-    std::ranges::transform(wanted, kept.begin(),
-                           [=](int value) { return value == 0 || value == level ? 1 : 0; });
-    for (std::size_t start = level * run; start < cells.size(); start += levels * run) {
-      for (std::size_t row = start; row < start + run; row += batch_width) {
-        std::transform(kept.begin(), kept.end(), &cells[row], &cells[row], std::multiplies());
-      }
-    }
-  }
+  keep_levels(clique.cells(batch_cells_, batch_width), clique.grid.stride(variable),
+              design_->levels()[variable], wanted);
 }
 
 // A clique with no evidence at or below it would send only ones, and is left alone.
@@ -172,6 +180,7 @@ void TreeMoments::collect(std::span<const Pattern> patterns) {
   batch_cells_.resize(conditionals_.size() * batch_width);
   batch_up_.resize(messages_.size() * batch_width);
   batch_down_.resize(batch_up_.size());
+  batch_family_.resize(family_.size() * batch_width);
   std::ranges::for_each(cliques_, [](Clique& clique) { clique.has_evidence = false; });
   note_evidence(cliques_.back());
   VariableSet entered;
@@ -186,11 +195,11 @@ void TreeMoments::collect(std::span<const Pattern> patterns) {
       continue;
     }
     const std::span<double> message = clique.separator(batch_up_, batch_width);
-    sum_rows(message, clique.cells(batch_cells_, batch_width), clique.own_index);
+    sum_to_margin(clique.cells(batch_cells_, batch_width), clique.to_separator, message);
     if (clique.parent >= 0) {
       note_evidence(cliques_[clique.parent]);
-      multiply_rows(cliques_[clique.parent].cells(batch_cells_, batch_width), message,
-                    clique.parent_index);
+      multiply_by_margin(cliques_[clique.parent].cells(batch_cells_, batch_width),
+                         clique.from_parent, message);
     }
   }
 }
@@ -201,27 +210,29 @@ void TreeMoments::distribute(std::size_t first, Read read) {
   for (std::size_t index = cliques_.size(); index-- > first;) {
     const Clique& clique = cliques_[index];
     const std::span<double> given = clique.separator(batch_down_, batch_width);
-    // Cliques without evidence share one table, which then stays in the cache.
-    std::span<double> cells = clique.cells(batch_cells_, batch_width);
-    if (clique.has_evidence) {
-      if (clique.parent >= 0) {
-        divide_or_zero(given, clique.separator(batch_up_, batch_width));
-        multiply_rows(cells, given, clique.own_index);
-      }
-    } else {
-      batch_shared_.resize(std::max(batch_shared_.size(), cells.size()));
-      cells = std::span(batch_shared_).first(cells.size());
-      weigh_rows(cells, clique.cells(conditionals_), given, clique.own_index);
+    const std::span<double> cells = clique.cells(batch_cells_, batch_width);
+    if (clique.has_evidence && clique.parent >= 0) {
+      divide_or_zero(given, clique.separator(batch_up_, batch_width));
+      multiply_by_margin(cells, clique.to_separator, given);
     }
+    const auto project = [&](const Projection& projection, std::span<double> margin) {
+      if (clique.has_evidence) {
+        sum_to_margin(cells, projection, margin);
+      } else {
+        sum_to_margin(clique.cells(conditionals_), given, clique.separator_index, projection,
+                      margin);
+      }
+    };
     for (const int child : clique.children) {
-      if (child >= static_cast<int>(first)) {
-        sum_rows(cliques_[child].separator(batch_down_, batch_width), cells,
-                 cliques_[child].parent_index);
+      if (std::cmp_greater_equal(child, first)) {
+        project(cliques_[child].from_parent, cliques_[child].separator(batch_down_, batch_width));
       }
     }
-    cells_to_moments(cells, clique.grid.shape(), batch_width);
+    const auto family = std::span(batch_family_).first(clique.family.cell_count() * batch_width);
+    project(clique.to_family, family);
+    cells_to_moments(family, clique.family.shape(), batch_width);
     for (std::size_t rank = clique.first_parameter; rank < clique.last_parameter; ++rank) {
-      read(placed_[rank].parameter, &cells[placed_[rank].cell * batch_width]);
+      read(placed_[rank].parameter, &family[placed_[rank].cell * batch_width]);
     }
   }
 }

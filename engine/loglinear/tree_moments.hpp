@@ -6,6 +6,7 @@
 
 #include "loglinear/grid.hpp"
 #include "loglinear/moments.hpp"
+#include "numerics/batch_kernels.hpp"
 #include "numerics/simd.hpp"
 
 namespace primejump {
@@ -26,13 +27,16 @@ class TreeMoments final : public Moments {
     Grid grid;
     int parent = -1;
     std::vector<int> children;
-    /// The cell of the separator with the parent, for each of its own cells and of the parent's.
-    std::vector<int> own_index;
-    std::vector<int> parent_index;
+    /// The variables of its own parameters. Most of a large clique is there only to join others.
+    Grid family;
+    Projection to_family;
+    /// The separator with the parent, from its own table and from the parent's.
+    Projection to_separator;
+    Projection from_parent;
+    std::vector<int> separator_index;
     /// Where its cells and its separator's start in the tables of the whole tree.
     std::size_t first_cell = 0;
     std::size_t first_separator = 0;
-    std::size_t separator_size = 1;
     /// Its range of placed_.
     std::size_t first_parameter = 0;
     std::size_t last_parameter = 0;
@@ -40,14 +44,15 @@ class TreeMoments final : public Moments {
     bool has_evidence = false;
 
     [[nodiscard]] std::span<double> cells(std::span<double> all, std::size_t width = 1) const {
-      return all.subspan(first_cell * width, own_index.size() * width);
+      return all.subspan(first_cell * width, separator_index.size() * width);
     }
     [[nodiscard]] std::span<double> separator(std::span<double> all, std::size_t width = 1) const {
-      return all.subspan(first_separator * width, separator_size * width);
+      return all.subspan(first_separator * width, to_separator.corners.size() * width);
     }
   };
   struct Placed {
     int parameter = 0;
+    /// In its clique's family.
     int cell = 0;
   };
 
@@ -72,8 +77,9 @@ class TreeMoments final : public Moments {
   AlignedVector<double> conditionals_;
   AlignedVector<double> messages_;
   AlignedVector<double> scratch_;
+  AlignedVector<double> family_;
   AlignedVector<double> batch_cells_;
-  AlignedVector<double> batch_shared_;
+  AlignedVector<double> batch_family_;
   AlignedVector<double> batch_up_;
   AlignedVector<double> batch_down_;
 };

@@ -1,6 +1,5 @@
 #include "numerics/batch_kernels.hpp"
 
-#include <algorithm>
 #include <cstddef>
 
 #include "numerics/simd.hpp"
@@ -19,37 +18,79 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<double, batch_width> tag;
 
-/// Calls `action` with the offsets of each vector of a cell's row and of its row in the index.
-template <class Action>
-HWY_INLINE void for_rows(std::span<const int> index, Action action) {
-  for (std::size_t cell = 0; cell < index.size(); ++cell) {
-    const std::size_t row = index[cell] * batch_width;
+void repeat(double* table, std::span<const double> weights) {
+  for (std::size_t cell = 0; cell < weights.size(); ++cell) {
     for (std::size_t lane = 0; lane < batch_width; lane += hn::Lanes(tag)) {
-      action(cell, (cell * batch_width) + lane, row + lane);
+      hn::StoreU(hn::Set(tag, weights[cell]), tag, table + (cell * batch_width) + lane);
     }
   }
 }
 
-void weigh(double* table, const double* weights, const double* factors,
-           std::span<const int> index) {
-  for_rows(index, [=](std::size_t cell, std::size_t own, std::size_t other) HWY_ATTR {
-    hn::StoreU(hn::Mul(hn::Set(tag, weights[cell]), hn::LoadU(tag, factors + other)), tag,
-               table + own);
+void keep(std::span<double> table, int stride, int levels, const double* wanted) {
+  const std::size_t run = stride * batch_width;
+  for (std::size_t lane = 0; lane < batch_width; lane += hn::Lanes(tag)) {
+    const auto wish = hn::LoadU(tag, wanted + lane);
+    for (int level = 0; level < levels; ++level) {
+      const auto kept = hn::Or(hn::Eq(wish, hn::Zero(tag)), hn::Eq(wish, hn::Set(tag, level)));
+      for (std::size_t start = (level * run) + lane; start < table.size(); start += levels * run) {
+        for (std::size_t row = start; row < start + run; row += batch_width) {
+          hn::StoreU(hn::IfThenElseZero(kept, hn::LoadU(tag, &table[row])), tag, &table[row]);
+        }
+      }
+    }
+  }
+}
+
+void multiply(double* table, const Projection& projection, const double* margin) {
+  const std::span<const int> offsets = projection.offsets;
+  for (const int corner : projection.corners) {
+    for (std::size_t lane = 0; lane < batch_width; lane += hn::Lanes(tag)) {
+      const auto factor = hn::LoadU(tag, margin + lane);
+      for (const int offset : offsets) {
+        double* cell = table + ((corner + offset) * batch_width) + lane;
+        hn::StoreU(hn::Mul(hn::LoadU(tag, cell), factor), tag, cell);
+      }
+    }
+    margin += batch_width;
+  }
+}
+
+/// `add(cell, lane, sum)` returns the sum with that cell added.
+template <class Add>
+HWY_INLINE void project(const Projection& projection, double* margin, Add add) {
+  const std::span<const int> offsets = projection.offsets;
+  for (const int corner : projection.corners) {
+    for (std::size_t lane = 0; lane < batch_width; lane += hn::Lanes(tag)) {
+      // Two sums, so that each addition need not wait for the one before.
+      auto even = hn::Zero(tag);
+      auto odd = hn::Zero(tag);
+      std::size_t next = 0;
+      for (; next + 1 < offsets.size(); next += 2) {
+        even = add(corner + offsets[next], lane, even);
+        odd = add(corner + offsets[next + 1], lane, odd);
+      }
+      if (next < offsets.size()) {
+        even = add(corner + offsets[next], lane, even);
+      }
+      hn::StoreU(hn::Add(even, odd), tag, margin + lane);
+    }
+    margin += batch_width;
+  }
+}
+
+using Vector = decltype(hn::Zero(tag));
+
+void sum(const double* table, const Projection& projection, double* margin) {
+  project(projection, margin, [=](int cell, std::size_t lane, Vector total) HWY_ATTR {
+    return hn::Add(total, hn::LoadU(tag, table + (cell * batch_width) + lane));
   });
 }
 
-void multiply(double* table, const double* factors, std::span<const int> index) {
-  for_rows(index, [=](std::size_t /*cell*/, std::size_t own, std::size_t other) HWY_ATTR {
-    hn::StoreU(hn::Mul(hn::LoadU(tag, table + own), hn::LoadU(tag, factors + other)), tag,
-               table + own);
-  });
-}
-
-void sum(std::span<double> sums, const double* table, std::span<const int> index) {
-  std::ranges::fill(sums, 0.0);
-  for_rows(index, [=](std::size_t /*cell*/, std::size_t own, std::size_t other) HWY_ATTR {
-    hn::StoreU(hn::Add(hn::LoadU(tag, table + own), hn::LoadU(tag, &sums[other])), tag,
-               &sums[other]);
+void weighted_sum(const double* weights, const double* factors, const int* index,
+                  const Projection& projection, double* margin) {
+  project(projection, margin, [=](int cell, std::size_t lane, Vector total) HWY_ATTR {
+    return hn::MulAdd(hn::Set(tag, weights[cell]),
+                      hn::LoadU(tag, factors + (index[cell] * batch_width) + lane), total);
   });
 }
 
@@ -76,23 +117,36 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace primejump {
 
-HWY_EXPORT(weigh);
+HWY_EXPORT(repeat);
+HWY_EXPORT(keep);
 HWY_EXPORT(multiply);
 HWY_EXPORT(sum);
+HWY_EXPORT(weighted_sum);
 HWY_EXPORT(inner_products);
 
-void weigh_rows(std::span<double> table, std::span<const double> weights,
-                std::span<const double> factors, std::span<const int> index) {
-  HWY_DYNAMIC_DISPATCH(weigh)(table.data(), weights.data(), factors.data(), index);
+void repeat_weights(std::span<double> table, std::span<const double> weights) {
+  HWY_DYNAMIC_DISPATCH(repeat)(table.data(), weights);
 }
 
-void multiply_rows(std::span<double> table, std::span<const double> factors,
-                   std::span<const int> index) {
-  HWY_DYNAMIC_DISPATCH(multiply)(table.data(), factors.data(), index);
+void keep_levels(std::span<double> table, int stride, int levels, std::span<const double> wanted) {
+  HWY_DYNAMIC_DISPATCH(keep)(table, stride, levels, wanted.data());
 }
 
-void sum_rows(std::span<double> sums, std::span<const double> table, std::span<const int> index) {
-  HWY_DYNAMIC_DISPATCH(sum)(sums, table.data(), index);
+void multiply_by_margin(std::span<double> table, const Projection& projection,
+                        std::span<const double> margin) {
+  HWY_DYNAMIC_DISPATCH(multiply)(table.data(), projection, margin.data());
+}
+
+void sum_to_margin(std::span<const double> table, const Projection& projection,
+                   std::span<double> margin) {
+  HWY_DYNAMIC_DISPATCH(sum)(table.data(), projection, margin.data());
+}
+
+void sum_to_margin(std::span<const double> weights, std::span<const double> factors,
+                   std::span<const int> index, const Projection& projection,
+                   std::span<double> margin) {
+  HWY_DYNAMIC_DISPATCH(weighted_sum)
+  (weights.data(), factors.data(), index.data(), projection, margin.data());
 }
 
 void multiply_batches(std::span<const double> left, std::span<const double> right,

@@ -46,6 +46,7 @@ void report_models(Result& result, const Findings& findings, const Verifier& ver
                    const CachedScore& fast, std::uint64_t seed);
 
 /// Sets whether the result has converged, its verdict and its warnings, from all the rest.
-void report_verdict(Result& result, const Findings& findings, const SearchOptions& options);
+void report_verdict(Result& result, const Findings& findings, const Score& score,
+                    const SearchOptions& options);
 
 }  // namespace primejump

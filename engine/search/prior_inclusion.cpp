@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <map>
+#include <numeric>
 
 #include <primejump/samplers/ensemble.hpp>
 
@@ -38,10 +39,14 @@ bool has_closed_form(const ModelSpace& space, const ModelPrior& prior) {
 }
 
 double closed_form(const ModelSpace& space, const ModelPrior& prior, const VariableSet& term) {
-  const auto choices = std::ranges::count_if(terms_of({&term, 1}), [&](const VariableSet& subset) {
-    return subset.size() > 1 && (subset.size() == 2 || space.kind() == Space::hierarchical) &&
-           !space.required().contains(subset);
-  });
+  const auto choices =
+      term.size() == 2
+          ? 1
+          : std::ranges::count_if(terms_of({&term, 1}), [&](const VariableSet& subset) {
+              return subset.size() > 1 &&
+                     (subset.size() == 2 || space.kind() == Space::hierarchical) &&
+                     (space.constraints().required.empty() || !space.required().contains(subset));
+            });
   const ModelPrior fair;
   return std::exp((prior.kind() == Kind::uniform ? fair : prior)
                       .log_weight(Choices{.included = static_cast<int>(choices)}));
@@ -74,24 +79,51 @@ struct Estimate {
 };
 
 /// Where all terms of one order are alike, each draw's share of them is a far steadier estimate.
-Estimate pooled_estimate(const Posterior& prior, int order, int variable_count) {
+std::vector<std::vector<double>> shares_of_order(const Posterior& prior, int order,
+                                                 int variable_count) {
   double possible = 1;
   for (int chosen = 0; chosen < order; ++chosen) {
     possible *= (variable_count - chosen) / (chosen + 1.0);
   }
   std::vector<std::vector<double>> shares;
-  double total = 0;
   for (const std::vector<int>& chain : prior.draws()) {
     std::vector<double>& series = shares.emplace_back();
     for (const int draw : chain) {
       const auto count = std::ranges::count_if(prior.terms().terms_of_model(draw), [&](int term) {
         return prior.terms().term(term).size() == order;
       });
-      total += series.emplace_back(static_cast<double>(count) / possible);
+      series.push_back(static_cast<double>(count) / possible);
     }
+  }
+  return shares;
+}
+
+Estimate pooled_estimate(const std::vector<std::vector<double>>& shares) {
+  double total = 0;
+  for (const std::vector<double>& series : shares) {
+    total += std::reduce(series.begin(), series.end());
   }
   return {total / static_cast<double>(shares.size() * shares.front().size()),
           standard_error_of_mean(shares)};
+}
+
+bool is_symmetric(const Target& target) {
+  const Constraints& constraints = target.space->constraints();
+  return target.prior->kind() != Kind::custom && constraints.required.empty() &&
+         constraints.forbidden.empty();
+}
+
+Agreement agreement_of(const Posterior& prior, const Target& target) {
+  if (!is_symmetric(target)) {
+    return measure_agreement(prior);
+  }
+  const Convergence edges = diagnose(shares_of_order(prior, 2, target.space->variable_count()));
+  constexpr double enough_draws = 200;
+  return {.terms = {},
+          .max_rhat = edges.rhat,
+          .min_ess = edges.ess,
+          .needed_ess = enough_draws,
+          .has_enough_draws = edges.ess.has_value()};
 }
 
 std::optional<Posterior> simulate(const Target& target, std::uint64_t seed,
@@ -109,13 +141,14 @@ std::optional<Posterior> simulate(const Target& target, std::uint64_t seed,
       {.seed = seed, .purpose = Purpose::prior_chain, .temper = false, .trace_capacity = 1024});
   constexpr int rounds = 4;
   constexpr std::int64_t first_sweeps = 500;
-  for (std::int64_t round = 0, steps = first_sweeps * ensemble.sweep_steps(); round < rounds;
-       ++round, steps *= 2) {
+  for (std::int64_t round = 0, steps = first_sweeps * ensemble.sweep_steps();
+       round < rounds && !stop.stop_requested(); ++round, steps *= 2) {
     ensemble.run(steps / 4, stop);
     ensemble.start_round();
+    ensemble.expect(steps);
     ensemble.run(steps, stop);
     Posterior prior(ensemble.round().traces, {}, {});
-    if (const Agreement agreement = measure_agreement(prior);
+    if (const Agreement agreement = agreement_of(prior, target);
         round + 1 == rounds ? agreement.is_fair() : agreement.is_good()) {
       return prior;
     }
@@ -133,17 +166,15 @@ void simulate_prior(std::span<Inclusion* const> terms, const Target& target, std
     });
     return;
   }
-  const Constraints& constraints = target.space->constraints();
-  const bool is_symmetric = target.prior->kind() != Kind::custom && constraints.required.empty() &&
-                            constraints.forbidden.empty();
   const Uncertainty uncertainty = chain_uncertainty(*prior, {});
   std::map<int, Estimate> by_order;
   for (Inclusion* term : terms) {
     const int order = term->variables.size();
     Estimate estimate;
-    if (is_symmetric) {
+    if (is_symmetric(target)) {
       if (!by_order.contains(order)) {
-        by_order[order] = pooled_estimate(*prior, order, target.space->variable_count());
+        by_order[order] =
+            pooled_estimate(shares_of_order(*prior, order, target.space->variable_count()));
       }
       estimate = by_order[order];
     } else if (const auto number = prior->terms().find(term->variables)) {

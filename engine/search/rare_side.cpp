@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t most_compared = 64;
 constexpr std::size_t leaders_expanded = 6;
+// Beyond this width the terms are too many for a search each.
+constexpr int most_searched_variables = 32;
 
 /// Of models that are sorted best first.
 double log_mass(std::span<const ScoredModel* const> models) {
@@ -46,20 +48,85 @@ Model toggled(const Model& model, const VariableSet& term, bool has_it, Space sp
 
 RareSide::RareSide(const Posterior& posterior, const Target& target, double budget,
                    std::stop_token stop)
-    : posterior_(&posterior), target_(target), budget_(budget), stop_(std::move(stop)) {}
+    : posterior_(&posterior),
+      target_(target),
+      budget_(budget),
+      stop_(std::move(stop)),
+      holders_(posterior.terms().size()),
+      searches_(target.space->variable_count() <= most_searched_variables),
+      most_seeds_(static_cast<std::size_t>(std::clamp<double>(
+          budget / edit_cost(target, posterior.candidates().front().scored.model), 1,
+          most_compared))) {
+  for (int index = 0; index < std::ssize(posterior.candidates()); ++index) {
+    for (const int term : posterior.terms().terms_of_model(index)) {
+      holders_[term].push_back(index);
+    }
+  }
+  if (!posterior.draws().empty()) {
+    rate_edits_of_best();
+  }
+}
+
+// A probe's estimates stand in for fits, which would take too long.
+void RareSide::rate_edits_of_best() {
+  const Model& best = posterior_->candidates().front().scored.model;
+  const auto walker = make_walker(target_, best);
+  const Rating current = walker->rate();
+  const auto probe = searches_ || rates_locally(target_)
+                         ? nullptr
+                         : target_.score->score().make_probe(std::size_t{1} << 24U);
+  const bool estimates = probe && probe->hold(best, nullptr, {});
+  if (!estimates && !rates_locally(target_)) {
+    return;
+  }
+  for (int edit = 0; edit < walker->edit_count() && !stop_.stop_requested(); ++edit) {
+    std::optional<double> log_evidence;
+    if (estimates) {
+      const std::optional<double> change = probe->estimate(walker->change(edit));
+      log_evidence = change ? current.log_evidence + *change : log_zero;
+    }
+    if (const Rating rating = walker->rate_after(edit, current, log_evidence);
+        rating.log_evidence != log_zero) {
+      edits_.push_back({.key = walker->key_after(edit) ^ walker->key(),
+                        .change = rating.log_posterior() - current.log_posterior(),
+                        .removes = walker->removes(edit)});
+    }
+  }
+  std::ranges::sort(edits_, {}, &Edit::key);
+}
+
+std::optional<RareSide::Finding> RareSide::by_one_edit(const VariableSet& term, bool has_it) const {
+  // In a graph space, a higher term goes with any of its edges.
+  const bool by_edges = !has_it && term.size() > 2 && target_.space->kind() != Space::hierarchical;
+  std::optional<Finding> best;
+  for (const VariableSet& edited : by_edges ? terms_of({&term, 1}) : std::vector{term}) {
+    const auto edit = std::ranges::lower_bound(edits_, edited.hash(), {}, &Edit::key);
+    if (edit != edits_.end() && edit->key == edited.hash() && edit->removes != has_it &&
+        (!best || edit->change > best->log_odds)) {
+      best = {.log_odds = edit->change};
+    }
+  }
+  return best;
+}
 
 std::vector<const ScoredModel*> RareSide::met(const VariableSet& term, bool has_it,
                                               std::size_t most) const {
+  const auto number = posterior_->terms().find(term);
+  const auto holders = number ? std::span(holders_[*number]) : std::span<const int>();
+  const auto& candidates = posterior_->candidates();
   std::vector<const ScoredModel*> models;
-  if (has_it && !posterior_->terms().find(term)) {
+  if (has_it) {
+    for (const int index : holders.first(std::min(most, holders.size()))) {
+      models.push_back(&candidates[index].scored);
+    }
     return models;
   }
-  for (const Candidate& candidate : posterior_->candidates()) {
-    if (candidate.scored.model.contains(term) == has_it) {
-      models.push_back(&candidate.scored);
-      if (models.size() == most) {
-        break;
-      }
+  auto holder = holders.begin();
+  for (int index = 0; index < std::ssize(candidates) && models.size() < most; ++index) {
+    if (holder != holders.end() && *holder == index) {
+      ++holder;
+    } else {
+      models.push_back(&candidates[index].scored);
     }
   }
   return models;
@@ -67,7 +134,7 @@ std::vector<const ScoredModel*> RareSide::met(const VariableSet& term, bool has_
 
 std::vector<ScoredModel> RareSide::search(const VariableSet& term, bool has_it) const {
   std::vector<ScoredModel> seeds;
-  for (const ScoredModel* model : met(term, has_it, most_compared)) {
+  for (const ScoredModel* model : met(term, has_it, most_seeds_)) {
     seeds.push_back(*model);
   }
   const ModelSpace& space = *target_.space;
@@ -94,7 +161,7 @@ std::vector<ScoredModel> RareSide::search(const VariableSet& term, bool has_it) 
     seeds = explore(steering, std::move(seeds),
                     {.leaders = leaders_expanded, .share = 0.1, .budget = budget_, .stop = stop_})
                 .models;
-    seeds.resize(std::min(seeds.size(), most_compared));
+    seeds.resize(std::min(seeds.size(), most_seeds_));
     for (ScoredModel& seed : seeds) {
       seed = score_model(target_, std::move(seed.model));
     }
@@ -111,18 +178,20 @@ std::optional<RareSide::Finding> RareSide::find(const VariableSet& term,
   const std::size_t all = posterior_->candidates().size();
   std::vector<ScoredModel> found;
   std::vector<const ScoredModel*> rare;
-  if (knows_all || stop_.stop_requested()) {
+  if (knows_all || !searches_ || stop_.stop_requested()) {
     rare = met(term, rare_side_has_it, knows_all ? all : most_compared);
   } else {
     found = search(term, rare_side_has_it);
     std::ranges::for_each(found, [&](const ScoredModel& model) { rare.push_back(&model); });
   }
   if (rare.empty()) {
-    return std::nullopt;
+    return by_one_edit(term, rare_side_has_it);
   }
   // As many models on each side hold about the same share of their side's mass.
   const auto common = met(term, !rare_side_has_it, knows_all ? all : rare.size());
-  return Finding{.log_odds = log_mass(rare) - log_mass(common), .model = *rare.front()};
+  return Finding{
+      .log_odds = log_mass(rare) - log_mass(common),
+      .model = searches_ && !stop_.stop_requested() ? std::optional(*rare.front()) : std::nullopt};
 }
 
 }  // namespace primejump

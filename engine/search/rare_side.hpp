@@ -19,8 +19,8 @@ class RareSide {
   struct Finding {
     /// The log of the rare side's mass over the common side's, under the target.
     double log_odds = 0;
-    /// The best model of the rare side.
-    ScoredModel model;
+    /// The best model of the rare side, if it was written out.
+    std::optional<ScoredModel> model{};
   };
 
   /// Nothing if no model on the rare side could be found. Safe to call from several threads.
@@ -31,11 +31,25 @@ class RareSide {
   [[nodiscard]] std::vector<const ScoredModel*> met(const VariableSet& term, bool has_it,
                                                     std::size_t most) const;
   [[nodiscard]] std::vector<ScoredModel> search(const VariableSet& term, bool has_it) const;
+  void rate_edits_of_best();
+  [[nodiscard]] std::optional<Finding> by_one_edit(const VariableSet& term, bool has_it) const;
 
   const Posterior* posterior_;
   Target target_;
   double budget_;
   std::stop_token stop_;
+  // By the number of the term: the candidates that have it, in order.
+  std::vector<std::vector<int>> holders_;
+  // Whether each term gets a search of its own, and how many models that may rescore.
+  bool searches_;
+  std::size_t most_seeds_;
+  // Otherwise what the edits of the best model do to its log posterior, by the hash of the term.
+  struct Edit {
+    std::uint64_t key = 0;
+    double change = 0;
+    bool removes = false;
+  };
+  std::vector<Edit> edits_;
 };
 
 }  // namespace primejump

@@ -19,7 +19,9 @@ double log_odds_of(double probability) { return std::log(probability) - std::log
 
 Inclusion describe(const VariableSet& term, const Findings& findings) {
   const ModelSpace& space = *findings.target.space;
-  if (const bool required = space.required().contains(term); required || !space.allows(term)) {
+  if (const bool required =
+          !space.constraints().required.empty() && space.required().contains(term);
+      required || !space.allows(term)) {
     return {.variables = term,
             .prior = required ? 1 : 0,
             .probability = required ? 1.0 : 0.0,
@@ -28,10 +30,12 @@ Inclusion describe(const VariableSet& term, const Findings& findings) {
   }
   Inclusion result{.variables = term,
                    .probability_se = findings.uncertainty.unseen,
+                   .chain_se = findings.chain_uncertainty.unseen,
                    .mixing = findings.agreement ? Mixing::constant : Mixing::enumerated};
   if (const auto number = findings.posterior.terms().find(term)) {
     result.probability = findings.posterior.inclusion()[*number];
     result.probability_se = findings.uncertainty.terms[*number];
+    result.chain_se = findings.chain_uncertainty.terms[*number];
     if (const auto convergence =
             findings.agreement ? findings.agreement->terms[*number] : std::nullopt) {
       result.mixing = chains_disagree(*convergence) ? Mixing::chains_disagree : Mixing::varies;
@@ -83,6 +87,9 @@ double log_weight_of(const ScoredModel& scored, const Verifier& verifier, const 
 void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findings,
                        const Verifier& verifier, const CachedScore& fast,
                        const InclusionOptions& options) {
+  if (terms.empty()) {
+    return;
+  }
   const RareSide side(findings.posterior, findings.target,
                       options.budget / static_cast<double>(terms.size()), options.stop);
   tbb::parallel_for(std::size_t{0}, terms.size(), [&](std::size_t index) {
@@ -94,8 +101,11 @@ void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findin
                                                 : "no model without the term was scored";
       return;
     }
-    double log_odds = found->log_odds + log_weight_of(found->model, verifier, fast) -
-                      findings.posterior.log_mean_weight();
+    double log_odds = found->log_odds;
+    if (found->model) {
+      log_odds +=
+          log_weight_of(*found->model, verifier, fast) - findings.posterior.log_mean_weight();
+    }
     log_odds = rare_side_has_it ? log_odds : -log_odds;
     set_bayes_factor(term, log_odds);
     if (findings.agreement) {

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double much_unverified = 0.2;
 constexpr double degenerate_efficiency = 0.05;
+constexpr double binding_share = 0.005;
 
 std::string describe_disagreement(const Agreement& agreement) {
   if (!agreement.has_enough_draws) {
@@ -66,7 +67,8 @@ std::string describe_convergence(const Result& result, const Findings& findings,
 
 }  // namespace
 
-void report_verdict(Result& result, const Findings& findings, const SearchOptions& options) {
+void report_verdict(Result& result, const Findings& findings, const Score& score,
+                    const SearchOptions& options) {
   const bool is_complete =
       findings.agreement ? findings.agreement->is_good() : findings.is_exhaustive;
   const bool weights_hold =
@@ -92,10 +94,14 @@ void report_verdict(Result& result, const Findings& findings, const SearchOption
         "standard errors may be too small. Run for longer.");
   }
   if (result.diagnostics.oversized_models > 0) {
-    result.warnings.push_back(
-        fmt::format("{} {} were too large to score, and count as outside the space. {}",
-                    result.diagnostics.oversized_models,
-                    findings.agreement ? "proposed models" : "models", describe_size_limit()));
+    result.warnings.push_back(fmt::format(
+        "{} {} ({:.2g}% of all) were too large to score, and count as outside the space. {}",
+        result.diagnostics.oversized_models, findings.agreement ? "proposed models" : "models",
+        100 * result.diagnostics.oversized_share, describe_size_limit(score)));
+  }
+  if (result.diagnostics.oversized_share > binding_share) {
+    result.verdict +=
+        " The limit on a model's size binds, so the data may support larger models than these.";
   }
   if (const auto order = findings.posterior.terms().order_limit()) {
     result.warnings.push_back(

@@ -29,7 +29,10 @@ Outcome run_enumeration(std::vector<Model> models, const Model& scorable,
     }
   });
   std::erase_if(scored, [](const ScoredModel& model) { return model.log_evidence == log_zero; });
-  const Diagnostics diagnostics{.oversized_models = done - std::ssize(scored)};
+  const Diagnostics diagnostics{
+      .oversized_models = done - std::ssize(scored),
+      .oversized_share =
+          done > 0 ? 1 - (static_cast<double>(scored.size()) / static_cast<double>(done)) : 0};
   if (scored.empty()) {
     scored.push_back(score_model(target, scorable));
   }

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
+
+#include <tbb/parallel_for_each.h>
 
 #include <primejump/samplers/ensemble.hpp>
 #include <primejump/samplers/explore.hpp>
@@ -25,6 +28,12 @@ constexpr double most_growth = 4;
 // Below this efficiency of the weights, chains switch to the corrected score.
 constexpr double least_efficiency = 0.4;
 constexpr int most_corrections = 3;
+// Counted work for each second of the time limit, and the share of it after which a round is
+// dropped only if the chains are still climbing.
+constexpr double work_per_second = 1.2e6;
+constexpr double warmup_share = 0.1;
+// Of the time for the search.
+constexpr double annealing_share = 0.85;
 
 // Enough draws for the tolerance even after thinning has halved them, within a bound on memory.
 std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
@@ -50,10 +59,12 @@ class SamplerRun {
                    .seed = options.seed,
                    .disperse = options.start == "dispersed",
                    .trace_capacity = trace_capacity(options, start.variable_count()),
-                   .cache_bytes = MemoryShares(options.memory).chains}) {}
+                   .cache_bytes = MemoryShares(options.memory).chains,
+                   .budget = work_per_second * options.seconds}) {}
 
   Outcome for_steps(std::int64_t steps) {
     const std::int64_t warmup = steps / 4;
+    anneal(warmup * 3 / 4);
     for (std::int64_t sweeps = first_sweeps; ensemble_.steps() < warmup && !stopped();) {
       const std::int64_t left = warmup - ensemble_.steps();
       const std::int64_t length = sweeps * ensemble_.sweep_steps();
@@ -77,44 +88,49 @@ class SamplerRun {
   Outcome to_tolerance() {
     std::int64_t sweeps = first_sweeps;
     std::int64_t extension = 0;
-    if (getenv("ANN"))
-      for (std::int64_t n = 8; n <= atof(getenv("ANN")) && !stopped(); n *= 2) {
-        ensemble_.anneal(n * ensemble_.sweep_steps() / 2, atof(getenv("ATOP")), stop_);
-        fprintf(stderr, "t %.2f\n", supervisor_->seconds_elapsed());
-      }
+    const bool took_all_its_time = anneal(std::nullopt);
+    double level = 0;
     while (true) {
       const std::int64_t length = extension > 0 ? extension : sweeps * ensemble_.sweep_steps();
+      level = extension > 0 ? level : ensemble_.worst_best();
+      const bool is_late = ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
       advance(length, extension > 0 ? Progress::Stage::sampling : Progress::Stage::warming_up,
               extension > 0 ? length : 4 * length);
       if (stopped()) {
         return finish(StopReason::seconds);
       }
       sweeps = ensemble_.round_steps() / ensemble_.sweep_steps();
-      extension = 0;
+      const bool must_keep = is_late && ensemble_.worst_best() < level + ensemble_.spread_of_mode();
+      extension = must_keep ? ensemble_.round_steps() : 0;
       if (sweeps < least_sweeps || ensemble_.round_steps() < least_steps) {
-        sweeps = std::max(sweeps, first_sweeps) * (ensemble_.start_round() ? 1 : 2);
+        sweeps =
+            must_keep ? sweeps : std::max(sweeps, first_sweeps) * (ensemble_.start_round() ? 1 : 2);
         continue;
       }
       const Round round = ensemble_.round();
       Findings findings = survey(round, true);
       if (switch_to_corrected(findings)) {
+        extension = 0;
         continue;
       }
       double growth = shortfall(findings);
       if (growth <= 1) {
         verify(findings);
         if (switch_to_corrected(findings)) {
+          extension = 0;
           continue;
         }
         growth = shortfall(findings);
       }
       if (growth <= 1) {
-        return conclude(round, std::move(findings));
+        // The clock has shaped such a run, so it cannot claim to be repeatable.
+        return took_all_its_time ? outcome(round, std::move(findings), StopReason::seconds)
+                                 : conclude(round, std::move(findings));
       }
       if (findings.agreement.value_or(Agreement()).is_fair() && growth <= most_growth) {
         extension = std::llround(static_cast<double>(ensemble_.round_steps()) *
                                  std::max((1.1 * growth) - 1, 0.25));
-      } else {
+      } else if (!must_keep) {
         ensemble_.start_round();
         sweeps *= 2;
       }
@@ -124,6 +140,46 @@ class SamplerRun {
  private:
   [[nodiscard]] bool stopped() const { return stop_.stop_requested(); }
 
+  /// Anneals for longer and longer until the chains are level, within `most_steps` or else within
+  /// a share of the time. True if the time ran out.
+  bool anneal(std::optional<std::int64_t> most_steps) {
+    if (options_->start == "dispersed") {
+      const double start = supervisor_->seconds_elapsed();
+      ensemble_.build_up(most_steps.value_or(std::numeric_limits<std::int64_t>::max()), stop_);
+      note_time(start, ensemble_.steps());
+    }
+    const double deadline = annealing_share * supervisor_->deadline(Phase::search);
+    std::int64_t length = 2 * first_sweeps * ensemble_.sweep_steps();
+    for (bool is_last = !ensemble_.should_anneal(); !is_last && !stopped(); length *= 2) {
+      const double start = supervisor_->seconds_elapsed();
+      const double room = most_steps ? static_cast<double>(*most_steps - ensemble_.steps())
+                                     : (deadline - start) / std::max(seconds_per_step_, 1e-12);
+      // The last takes all that is left, rather than leave too little for a longer one.
+      is_last = room < 3 * static_cast<double>(length);
+      length = is_last ? std::max<std::int64_t>(std::llround(room), 0) : length;
+      publish(Progress::Stage::warming_up, 4 * length);
+      const bool are_level = ensemble_.anneal(length, stop_);
+      note_time(start, length);
+      if (are_level || is_last) {
+        return is_last && !most_steps;
+      }
+    }
+    return false;
+  }
+
+  void publish(Progress::Stage stage, std::int64_t steps_left) {
+    supervisor_->publish({.stage = stage,
+                          .seconds_left = seconds_per_step_ * static_cast<double>(steps_left),
+                          .steps = ensemble_.steps() * options_->chains,
+                          .largest_se = largest_error_});
+  }
+
+  void note_time(double start, std::int64_t steps) {
+    const double seconds = supervisor_->seconds_elapsed() - start;
+    search_seconds_ += seconds;
+    seconds_per_step_ = seconds / static_cast<double>(std::max<std::int64_t>(steps, 1));
+  }
+
   void advance(std::int64_t steps, Progress::Stage stage, std::int64_t steps_left) {
     // Pieces only serve the progress report; whole scans keep them from changing the chains.
     constexpr std::int64_t pieces = 16;
@@ -131,18 +187,13 @@ class SamplerRun {
     const std::int64_t piece = seconds_per_step_ * static_cast<double>(steps) > 2
                                    ? ((steps / pieces / scan) + 1) * scan
                                    : steps;
+    ensemble_.expect(steps);
     for (std::int64_t done = 0; done < steps && !stopped(); done += piece) {
       const std::int64_t length = std::min(piece, steps - done);
-      supervisor_->publish(
-          {.stage = stage,
-           .seconds_left = seconds_per_step_ * static_cast<double>(steps_left - done),
-           .steps = ensemble_.steps() * options_->chains,
-           .largest_se = largest_error_});
+      publish(stage, steps_left - done);
       const double start = supervisor_->seconds_elapsed();
       ensemble_.run(length, stop_);
-      const double seconds = supervisor_->seconds_elapsed() - start;
-      search_seconds_ += seconds;
-      seconds_per_step_ = seconds / static_cast<double>(length);
+      note_time(start, length);
     }
   }
 
@@ -150,31 +201,27 @@ class SamplerRun {
   const std::vector<ScoredModel>& weighed_models(const Round& round) {
     if (weighed_round_ != round.warmup_steps) {
       weighed_round_ = round.warmup_steps;
-      weighed_ = explore(round.target, score_all(round.target, round.warmup_models),
+      weighed_ = explore(round.target, round.warmup_models,
                          {.leaders = static_cast<std::size_t>(options_->listed_models),
                           .share = 1e-4,
-                          .budget = 1e5 + (0.1 * ensemble_.cost()),
+                          .budget = 1e5 + (0.02 * ensemble_.cost()),
                           .stop = supervisor_->stop(Phase::verification)})
                      .models;
     }
     return weighed_;
   }
 
-  static std::vector<ScoredModel> score_all(const Target& target,
-                                            const std::vector<Model>& models) {
-    std::vector<ScoredModel> scored;
-    scored.reserve(models.size());
-    for (const Model& model : models) {
-      scored.push_back(score_model(target, model));
-    }
-    return scored;
-  }
-
   Findings survey(const Round& round, bool weigh) {
+    // The round may be from before a change of target.
+    std::vector<ScoredModel> best = ensemble_.best_models();
+    tbb::parallel_for_each(best, [&](ScoredModel& scored) {
+      scored = score_model(round.target, std::move(scored.model));
+    });
+    std::erase_if(best, [](const ScoredModel& scored) { return scored.log_evidence == log_zero; });
     Findings findings{.target = round.target,
                       .posterior = Posterior(
                           round.traces, weigh ? weighed_models(round) : std::vector<ScoredModel>(),
-                          score_all(round.target, ensemble_.best_models()))};
+                          std::move(best))};
     findings.agreement = measure_agreement(findings.posterior);
     assessor_->assess(findings);
     largest_error_ = findings.chain_uncertainty.largest_of_terms();
@@ -236,7 +283,9 @@ class SamplerRun {
                             .warmup_steps = round.warmup_steps,
                             .acceptance_rate = round.counts.front().acceptance_rate(),
                             .temperatures = round.ladder,
-                            .oversized_models = round.counts.front().oversized};
+                            .oversized_models = round.counts.front().oversized,
+                            .oversized_share = round.counts.front().oversized_share(),
+                            .screened = round.is_screened};
     for (std::size_t rung = 0; rung + 1 < round.counts.size(); ++rung) {
       diagnostics.swap_rates.push_back(round.counts[rung].swap_rate());
     }

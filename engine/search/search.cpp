@@ -26,16 +26,17 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
     result.diagnostics.min_ess = findings.agreement->min_ess;
   }
   result.diagnostics.max_se = findings.uncertainty.largest_of_terms();
+  result.diagnostics.max_chain_se = findings.chain_uncertainty.largest_of_terms();
   result.diagnostics.models_weighed =
       std::ranges::count(findings.posterior.candidates(), true, &Candidate::is_weighed);
   result.diagnostics.integrals_verified = assessor.verifier().verified_count();
   report_models(result, findings, assessor.verifier(), assessor.fast_score(), options.seed);
   report_inclusion(result, findings, assessor.verifier(), assessor.fast_score(),
                    {.seed = options.seed,
-                    .budget = 1e5 + (0.1 * outcome.cost),
+                    .budget = 1e5 + (0.02 * outcome.cost),
                     .stop = supervisor.stop(Supervisor::Phase::report)});
   result.stop_reason = supervisor.interrupted() ? StopReason::interrupted : outcome.stop_reason;
-  report_verdict(result, findings, options);
+  report_verdict(result, findings, *problem.score, options);
   result.timing = {.seconds = supervisor.seconds_elapsed(),
                    .search_seconds = outcome.search_seconds,
                    .verification_seconds = assessor.verification_seconds(),

@@ -126,7 +126,7 @@ Model find_start(const ModelSpace& space, Model smallest, const Score& score,
           is_given ? "search.start" : "search.require",
           fmt::format("the component on {} is too large to score. {} Give fewer terms.",
                       format_term(component.variables, score.variable_names()),
-                      describe_size_limit()));
+                      describe_size_limit(score)));
     }
   }
   return start;

@@ -13,10 +13,6 @@ VariableSet VariableSet::first(int count) {
   return result;
 }
 
-std::uint64_t VariableSet::word(std::size_t index) const {
-  return high_ && index <= high_->size() ? (*high_)[index - 1] : 0;
-}
-
 int VariableSet::high_count_shared(const VariableSet& other) const {
   int count = 0;
   for (std::size_t index = 1; index <= high_->size(); ++index) {

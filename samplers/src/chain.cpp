@@ -80,7 +80,18 @@ void Chain::set_target(const Target& target) {
   best_ = replica_at(target, best_.walker->model());
 }
 
-void Chain::return_to_best() { copy_model(best_, replicas_.front()); }
+void Chain::move_to(const Model& model) {
+  for (Replica& replica : replicas_) {
+    replica = replica_at(target_, model);
+  }
+  note_if_best(replicas_.front());
+}
+
+void Chain::return_to_best(double margin) {
+  if (replicas_.front().rating.log_posterior() < best_.rating.log_posterior() - margin) {
+    copy_model(best_, replicas_.front());
+  }
+}
 
 void Chain::restart_trace(Trace trace) {
   trace_ = std::move(trace);
@@ -103,10 +114,7 @@ void Chain::advance(std::size_t rung, int count, const std::stop_token& stop) {
   for (int made = 1; count > 0 && made > 0; count -= made) {
     made = kernel_.advance(replica, coldness_[rung], count, random_, counts_[rung], stop);
     steps_ += made;
-    // The margin keeps rounding from passing the same model off as a better one.
-    if (replica.rating.log_posterior() > best_.rating.log_posterior() + score_rounding) {
-      note_best(replica);
-    }
+    note_if_best(replica);
   }
 }
 
@@ -124,7 +132,11 @@ void Chain::swap_rungs() {
   }
 }
 
-void Chain::note_best(const Replica& replica) {
+inline void Chain::note_if_best(const Replica& replica) {
+  // The margin keeps rounding from passing the same model off as a better one.
+  if (replica.rating.log_posterior() <= best_.rating.log_posterior() + score_rounding) [[likely]] {
+    return;
+  }
   copy_model(replica, best_);
   const auto now = std::chrono::steady_clock::now();
   constexpr int resolution = 100;

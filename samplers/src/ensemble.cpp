@@ -17,17 +17,25 @@ constexpr std::size_t least_wide_edges = 40;
 // Below this cost of a rating, a screen would cost about as much as it saves.
 constexpr double least_screened_cost = 12;
 constexpr double most_probe_ratio = 8;
-constexpr int annealing_stages = 64;
+// In a wide space components soon grow, so a probe of this cost is kept even while they are small.
+constexpr double quick_probe = 3000;
 double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
 
-bool is_wide(const Target& target) { return target.space->free_edges().size() >= least_wide_edges; }
+bool is_wide_target(const Target& target) {
+  return target.space->free_edges().size() >= least_wide_edges;
+}
 
 std::size_t tally_slots(const Target& target) {
   const std::size_t per_edge = target.space->kind() == Space::hierarchical ? 32 : 16;
-  return is_wide(target) && knob("FOCUS", 1)
+  return is_wide_target(target) && knob("FOCUS", 1)
              ? std::min<std::size_t>(std::bit_ceil(per_edge * target.space->free_edges().size()),
                                      1U << 20U)
              : 0;
+}
+
+double log_prior_odds(const ModelPrior& prior, Choices choices) {
+  return prior.log_weight(Choices{.included = choices.included + 1, .excluded = choices.excluded}) -
+         prior.log_weight(Choices{.included = choices.included, .excluded = choices.excluded + 1});
 }
 
 /// The mean cost of rating a neighbour of the model, over a few of them.
@@ -49,9 +57,10 @@ double neighbour_cost(const Target& target, const Model& model) {
 
 Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptions& options)
     : target_(target),
-      trace_capacity_(options.trace_capacity),
+      options_(options),
       steps_per_rung_(static_cast<int>(
           std::clamp<std::size_t>(target.space->free_edges().size() / 4, 8, 1U << 14U))),
+      start_log_evidence_(score_model(target, start).log_evidence),
       tally_(tally_slots(target)) {
   for (int index = 0; index < options.chains; ++index) {
     chains_.emplace_back(target, start, Random(options.seed, options.purpose, index),
@@ -67,16 +76,32 @@ Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptio
   restart();
 }
 
+bool Ensemble::is_wide() const { return is_wide_target(target_); }
+
 void Ensemble::restart() {
   for (Chain& chain : chains_) {
-    chain.restart_trace(Trace(trace_capacity_));
+    chain.restart_trace(Trace(options_.trace_capacity));
   }
   warmup_steps_ = steps();
+  warmup_cost_ = cost_;
 }
 
 void Ensemble::set_ladder(const Ladder& ladder) {
   ladder_ = ladder;
   std::ranges::for_each(chains_, [&](Chain& chain) { chain.set_ladder(ladder); });
+}
+
+// Which penalties suit a table is not known, so they vary between chains and annealings.
+void Ensemble::set_moves(bool penalises) {
+  for (std::uint64_t draw = annealings_ * chains_.size(); Chain & chain : chains_) {
+    Moves moves = moves_;
+    if (penalises) {
+      moves.edge_penalty = 0.5 * static_cast<double>(1 + (mix_bits(draw) % 4));
+      moves.term_penalty = 0.02 * static_cast<double>(1U << (draw % 3));
+      ++draw;
+    }
+    chain.kernel().set_moves(moves);
+  }
 }
 
 void Ensemble::tune_moves() {
@@ -91,18 +116,22 @@ void Ensemble::tune_moves() {
     constexpr double nearby_per_variable = 40;
     const auto edges = static_cast<double>(target_.space->free_edges().size());
     moves_.nearby_share =
-        is_wide(target_)
-            ? std::min(knob("NEAR", 0.5), nearby_per_variable * typical.variable_count() / edges)
+        is_wide()
+            ? std::min(knob("NEAR", 0.75), nearby_per_variable * typical.variable_count() / edges)
             : 0;
-  } else if (target_.score != nullptr && rating_cost_ > knob("SCREEN", least_screened_cost)) {
+  } else if (target_.score != nullptr &&
+             (is_wide() || rating_cost_ > knob("SCREEN", least_screened_cost))) {
     const double probe_cost = target_.score->score().probe_cost(typical);
-    moves_.screens = probe_cost < most_probe_ratio * rating_cost_;
+    moves_.screens =
+        probe_cost < std::max(most_probe_ratio * rating_cost_, is_wide() ? quick_probe : 0);
     if (moves_.screens) {
+      moves_.log_prior_odds =
+          log_prior_odds(*target_.prior, chains_.front().replica(0).walker->choices());
       rating_cost_ = probe_cost;
       estimate_cost_ = 2 + (probe_cost / 30);
     }
   }
-  std::ranges::for_each(chains_, [&](Chain& chain) { chain.kernel().set_moves(moves_); });
+  set_moves(false);
 }
 
 void Ensemble::count_cost() {
@@ -123,6 +152,10 @@ void Ensemble::count_cost() {
            (estimate_cost_ * added(estimates, counted_estimates_));
 }
 
+void Ensemble::expect(std::int64_t steps) {
+  std::ranges::for_each(chains_, [&](Chain& chain) { chain.trace().expect(steps / scan_steps()); });
+}
+
 void Ensemble::run(std::int64_t steps, const std::stop_token& stop) {
   run_chains(chains_, steps / scan_steps(), stop);
   for (Chain& chain : chains_) {
@@ -131,37 +164,15 @@ void Ensemble::run(std::int64_t steps, const std::stop_token& stop) {
   count_cost();
 }
 
-void Ensemble::anneal(std::int64_t steps, double top, const std::stop_token& stop) {
-  const Ladder ladder = ladder_;
-  for (int stage = annealing_stages - 1; stage >= 0 && !stop.stop_requested(); --stage) {
-    set_ladder({std::pow(top, stage / (annealing_stages - 1.0))});
-    run(steps / annealing_stages, stop);
-    if (stage % 8 == 0) {
-      tune_moves();
-    }
-  }
-  std::ranges::for_each(chains_, &Chain::return_to_best);
-  set_ladder(ladder);
-  warmup_models_ = best_models();
-  restart();
-  if (getenv("DBG")) {
-    fprintf(stderr, "anneal %ld top %g cost %.1f ratings %ld est %ld:", steps, top, cost_ / 1e6,
-            counted_ratings_, counted_estimates_);
-    for (auto& c : chains_)
-      fprintf(stderr, " %.1f(%d)", c.best().rating.log_evidence,
-              c.best().walker->choices().included);
-    fprintf(stderr, "\n");
-  }
-}
-
 bool Ensemble::start_round() {
   previous_ = round();
   warmup_models_ = best_models();
+  warmup_models_.insert(warmup_models_.end(), annealed_.begin(), annealed_.end());
   std::unordered_set<std::uint64_t> seen;
   for (const Trace& trace : previous_->traces) {
     for (const ScoredModel& scored : trace.models()) {
       if (seen.insert(scored.model.hash()).second) {
-        warmup_models_.push_back(scored.model);
+        warmup_models_.push_back(scored);
       }
     }
   }
@@ -184,7 +195,13 @@ bool Ensemble::start_round() {
       fprintf(stderr, " %.1f:%.3f", ladder_[r], previous_->counts[r].acceptance_rate());
     fprintf(stderr, "\n");
   }
-  set_ladder(tune_ladder(ladder_, previous_->counts, edits, terms));
+  // Rungs that could each make only a few sweeps would leave every one of them unsettled.
+  constexpr double least_sweeps = 100;
+  const double sweeps = static_cast<double>(round_steps()) / std::max(edits, 1.0);
+  const double affordable = options_.budget * sweeps / (least_sweeps * (cost_ - warmup_cost_ + 1));
+  set_ladder(tune_ladder(
+      ladder_, previous_->counts,
+      {.edits = edits, .terms = terms, .least_top = least_top_, .affordable_rungs = affordable}));
   tune_moves();
   restart();
   return ladder_.back() > 1.5 * previous_->ladder.back();
@@ -196,6 +213,9 @@ void Ensemble::start_round(const Target& target) {
   for (Chain& chain : chains_) {
     chain.set_target(target);
   }
+  // What was found before has the old target's scores.
+  warmup_models_ = best_models();
+  annealed_.clear();
   restart();
 }
 
@@ -205,7 +225,8 @@ Round Ensemble::round() const {
                .traces = {},
                .counts = std::vector<RungCounts>(ladder_.size()),
                .warmup_models = warmup_models_,
-               .warmup_steps = warmup_steps_};
+               .warmup_steps = warmup_steps_,
+               .is_screened = moves_.screens};
   for (const Chain& chain : chains_) {
     result.traces.push_back(chain.trace());
     for (std::size_t rung = 0; rung < ladder_.size(); ++rung) {
@@ -223,10 +244,10 @@ Round Ensemble::longest_round() const {
              : present;
 }
 
-std::vector<Model> Ensemble::best_models() const {
-  std::vector<Model> models;
+std::vector<ScoredModel> Ensemble::best_models() const {
+  std::vector<ScoredModel> models;
   for (const Chain& chain : chains_) {
-    models.push_back(chain.best().walker->model());
+    models.push_back(chain.best().scored());
   }
   return models;
 }

@@ -12,6 +12,11 @@ namespace {
 // A neighbour is kept if it has this fraction of the share that earns a model an expansion.
 constexpr double kept_fraction = 0.02;
 
+/// Of writing out a model. Sets of more than 64 variables allocate.
+double listing_cost(const ModelSpace& space) {
+  return space.variable_count() * (space.variable_count() <= 64 ? 0.1 : 2);
+}
+
 class Explorer {
  public:
   Explorer(const Target& target, ExploreOptions options)
@@ -60,13 +65,16 @@ class Explorer {
 
   void expand(Walker& walker) {
     const Rating current = walker.rate();
-    for (int edit = 0; edit < walker.edit_count() && !options_.stop.stop_requested(); ++edit) {
+    for (int edit = 0; edit < walker.edit_count() && found_.cost <= options_.budget &&
+                       !options_.stop.stop_requested();
+         ++edit) {
       if (!rated_.insert(walker.key_after(edit)).second) {
         continue;
       }
       const Rating rating = walker.rate_after(edit, current);
       if (rating.log_evidence != log_zero &&
           matters(rating.log_posterior(), options_.share * kept_fraction)) {
+        found_.cost += listing_cost(*target_.space);
         add({.model = walker.model_after(edit),
              .log_evidence = rating.log_evidence,
              .log_prior = rating.log_prior});

@@ -77,32 +77,38 @@ class GraphWalker final : public Walker {
     set_key(source.key());
   }
 
-  // Takes two neighbours of a centre. Flipping the edge between them changes no centre's
-  // neighbours, so that is symmetric. A rotation joins them in place of the centre and the first;
-  // its way back has the second as its centre.
+  // Walks two steps, and flips the edge between the ends; the same walk leads back. A rotation
+  // joins the ends in place of the first step, and the way back swaps the middle and the end.
   [[nodiscard]] std::optional<NearbyMove> propose_nearby(Random& random) const override {
-    const int centre = random.below(space_->variable_count());
-    const auto around = graph_.neighbours(centre);
-    const int degree = static_cast<int>(around.size());
-    if (degree < 2) {
+    const int start = random.below(space_->variable_count());
+    const int start_degree = degree(start);
+    if (start_degree == 0) {
       return std::nullopt;
     }
-    const int position = random.below(degree);
-    const int first = around[position];
-    const int second = around[(position + 1 + random.below(degree - 1)) % degree];
-    const int edit = space_->free_edge_number(first, second);
-    if (random() % 2 == 0) {
-      return edit >= 0 ? std::optional(NearbyMove{.edit = edit}) : std::nullopt;
-    }
-    const int replaced = space_->free_edge_number(first, centre);
-    if (edit < 0 || replaced < 0 || removes(edit)) {
+    const int middle = graph_.neighbours(start)[random.below(start_degree)];
+    const int end = graph_.neighbours(middle)[random.below(degree(middle))];
+    const int edit = space_->free_edge_number(start, end);
+    if (edit < 0) {
       return std::nullopt;
     }
-    const auto later_degree = static_cast<double>(graph_.neighbours(second).size() + 1);
+    constexpr int moves_per_rotation = 6;
+    if (random.below(moves_per_rotation) > 0) {
+      return NearbyMove{.edit = edit,
+                        .hastings = start_degree / (start_degree + (removes(edit) ? -1.0 : 1.0))};
+    }
+    const int replaced = space_->free_edge_number(start, middle);
+    if (replaced < 0 || removes(edit)) {
+      return std::nullopt;
+    }
     return NearbyMove{
-        .edit = edit,
-        .then = replaced,
-        .log_hastings = std::log(degree * (degree - 1.0) / (later_degree * (later_degree - 1)))};
+        .edit = edit, .then = replaced, .hastings = degree(middle) / (degree(end) + 1.0)};
+  }
+
+  [[nodiscard]] double term_count(int edit) const override {
+    const Graph& graph = graph_.graph();
+    return std::ldexp(
+        1,
+        graph.neighbours(edges_[edit].first).count_shared(graph.neighbours(edges_[edit].second)));
   }
 
   [[nodiscard]] Rating rate_after(int edit, const Rating& current,
@@ -124,6 +130,10 @@ class GraphWalker final : public Walker {
   }
 
  private:
+  [[nodiscard]] int degree(int variable) const {
+    return static_cast<int>(graph_.neighbours(variable).size());
+  }
+
   double local_change(int edit) {
     const auto [first, second] = edges_[edit];
     if (target().score == nullptr) {

@@ -19,7 +19,8 @@ constexpr double log_least_pass = -9;
 std::uint64_t estimate_key(std::uint64_t from, std::uint64_t to) { return mix_bits(from) ^ to; }
 
 // A model that is too large to hold may have more cliques around an edge than can be listed.
-std::optional<double> estimate(const Probe& probe, const Walker& walker, int edit, bool backwards) {
+std::optional<double> estimate_edit(const Probe& probe, const Walker& walker, int edit,
+                                    bool backwards) {
   if (!probe.is_holding()) {
     return std::nullopt;
   }
@@ -34,8 +35,10 @@ void count_refusal(const Rating& proposed, RungCounts& counts) {
 
 }  // namespace
 
-double log_screen_pass(std::optional<double> log_ratio, double coldness) {
-  return std::clamp(trust * coldness * log_ratio.value_or(0), log_least_pass, 0.0);
+double log_screen_pass(std::optional<double> estimate, double coldness, double log_prior_ratio) {
+  return estimate
+             ? std::clamp(trust * ((coldness * *estimate) + log_prior_ratio), log_least_pass, 0.0)
+             : 0;
 }
 
 template <class Value>
@@ -87,14 +90,26 @@ inline Rating Kernel::rate(Replica& replica, int edit) {
   return compute();
 }
 
-inline bool Kernel::try_edit(const Step& step, int edit, double log_hastings) {
+inline double Kernel::log_ratio(const Step& step, int edit, const Rating& proposed) const {
+  double result = log_acceptance(step.replica.rating, proposed, step.coldness);
+  if (moves_.term_penalty > 0 && step.coldness < 1) {
+    const Walker& walker = *step.replica.walker;
+    const double penalty = (1 - step.coldness) *
+                           (moves_.edge_penalty + (moves_.term_penalty * walker.term_count(edit)));
+    result += walker.removes(edit) ? penalty : -penalty;
+  }
+  return result;
+}
+
+inline bool Kernel::try_edit(const Step& step, int edit, double hastings, double log_ratio_so_far) {
   Replica& replica = step.replica;
   const Rating proposed = rate(replica, edit);
   if (proposed.log_evidence == log_zero) {
     count_refusal(proposed, step.counts);
     return false;
   }
-  if (!step.random.accept(log_acceptance(replica.rating, proposed, step.coldness) + log_hastings)) {
+  if (!step.random.accept(log_ratio_so_far + log_ratio(step, edit, proposed) +
+                          (hastings == 1 ? 0 : std::log(hastings)))) {
     return false;
   }
   replica.walker->apply(edit);
@@ -111,7 +126,7 @@ bool Kernel::try_nearby(const Step& step) {
     return false;
   }
   if (!move->then) {
-    return try_edit(step, move->edit, move->log_hastings);
+    return try_edit(step, move->edit, move->hastings);
   }
   const Rating start = replica.rating;
   const Rating between = rate(replica, move->edit);
@@ -119,10 +134,10 @@ bool Kernel::try_nearby(const Step& step) {
     count_refusal(between, step.counts);
     return false;
   }
+  const double first_log_ratio = log_ratio(step, move->edit, between);
   const int undo = replica.walker->apply(move->edit);
   replica.rating = between;
-  if (try_edit(step, *move->then,
-               move->log_hastings + log_acceptance(start, between, step.coldness))) {
+  if (try_edit(step, *move->then, move->hastings, first_log_ratio)) {
     return true;
   }
   replica.walker->apply(undo);
@@ -159,10 +174,12 @@ bool Kernel::try_screened_edit(const Step& step, int edit) {
     return false;
   }
   const std::uint64_t key = walker.key_after(edit);
+  const double direction = walker.removes(edit) ? -1 : 1;
+  const double log_prior_guess = direction * (moves_.log_prior_odds - moves_.threshold);
   const double log_pass = log_screen_pass(
       estimates_.recall(estimate_key(walker.key(), key),
-                        [&] { return estimate(probe_of(replica), walker, edit, false); }),
-      step.coldness);
+                        [&] { return estimate_edit(probe_of(replica), walker, edit, false); }),
+      step.coldness, log_prior_guess);
   if (!step.random.accept(log_pass)) {
     return false;
   }
@@ -173,18 +190,18 @@ bool Kernel::try_screened_edit(const Step& step, int edit) {
     return false;
   }
   // The way back passes with probability at most 1, which may already be too little.
-  const double margin = log_acceptance(replica.rating, proposed, step.coldness) - log_pass +
-                        step.random.exponential();
+  const double margin = log_acceptance(replica.rating, proposed, step.coldness) -
+                        (direction * moves_.threshold) - log_pass + step.random.exponential();
   const auto estimate_back = [&] {
     if (spare_key_ != key) {
       ++ratings_.misses;
       hold_neighbour(replica, edit);
     }
-    return estimate(*spare_, walker, edit, true);
+    return estimate_edit(*spare_, walker, edit, true);
   };
   if (margin < 0 ||
       margin + log_screen_pass(estimates_.recall(estimate_key(key, walker.key()), estimate_back),
-                               step.coldness) <
+                               step.coldness, -log_prior_guess) <
           0) {
     return false;
   }

@@ -42,12 +42,17 @@ RungCounts& RungCounts::operator+=(const RungCounts& other) {
 
 double RungCounts::acceptance_rate() const { return share(accepted, proposals - passed_over); }
 
+double RungCounts::oversized_share() const {
+  return share(oversized, proposals - passed_over - outside);
+}
+
 double RungCounts::swap_rate() const { return share(swaps_accepted, swaps_proposed); }
 
 Ladder initial_ladder() { return {1, coolest_top}; }
 
-Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts, double edits,
-                   double terms) {
+Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
+                   const LadderNeeds& needs) {
+  if (getenv("TOP") && atof(getenv("TOP")) == 1) return {1};
   if (ladder.size() < 2) {
     return ladder;
   }
@@ -66,11 +71,18 @@ Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts, dou
                      (value - from[upper - 1]) / (from[upper] - from[upper - 1]));
   };
 
-  const double top =
-      getenv("TOP") ? atof(getenv("TOP")) : next_top(ladder.back(), counts.back(), edits, terms);
+  double top = getenv("TOP")
+                   ? atof(getenv("TOP"))
+                   : std::max(next_top(ladder.back(), counts.back(), needs.edits, needs.terms),
+                              std::min(needs.least_top, 2 * ladder.back()));
+  // Rungs that are too far apart to swap would only waste time.
+  const int rungs = static_cast<int>(std::clamp<double>(needs.affordable_rungs, 2, most_rungs));
+  const double most_barrier = wanted_rejection * (rungs - 1);
+  if (interpolate(heat, barrier, std::log(top)) > most_barrier) {
+    top = std::exp(interpolate(barrier, heat, most_barrier));
+  }
   const double total = interpolate(heat, barrier, std::log(top));
-  const int gaps =
-      std::clamp(static_cast<int>(std::ceil(total / wanted_rejection)), 1, most_rungs - 1);
+  const int gaps = std::clamp(static_cast<int>(std::ceil(total / wanted_rejection)), 1, rungs - 1);
   Ladder tuned{1};
   for (int rung = 1; rung < gaps; ++rung) {
     tuned.push_back(std::exp(interpolate(barrier, heat, total * rung / gaps)));

@@ -19,6 +19,12 @@ void Trace::record(const Walker& walker, const Rating& rating) {
   draws_.push_back(entry->second);
 }
 
+void Trace::expect(std::int64_t offers) {
+  while (offered_ == 1 && offers / stride_ >= static_cast<std::int64_t>(capacity_)) {
+    stride_ *= 2;
+  }
+}
+
 void Trace::keep(std::size_t step, std::size_t count) {
   std::vector<int> renumbered(models_.size(), -1);
   std::vector<ScoredModel> models;

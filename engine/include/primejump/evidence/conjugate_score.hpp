@@ -11,6 +11,9 @@ namespace primejump {
 struct ConjugateOptions {
   /// The total weight of the prior table, which is spread evenly over the cells.
   double alpha = 1.0;
+  /// A prime component that is not saturated is too large to score if both its joint table and
+  /// the cliques of its chordal cover have more cells than this.
+  int max_cells = 1 << 17;
   /// The most that its threads may keep of margins, between them.
   std::size_t cache_bytes = std::size_t{1} << 27U;
 };

@@ -54,6 +54,8 @@ struct Inclusion {
   double prior_se = 0;
   double probability = 0;
   double probability_se = 0;
+  /// The part of it that is due to the chains.
+  double chain_se = 0;
   /// Posterior over prior odds. Finite even where the probability rounds to 0 or 1.
   std::optional<double> log_bayes_factor{};
   /// Why there is no Bayes factor, or why it is only rough. Otherwise empty.
@@ -77,6 +79,7 @@ struct Diagnostics {
   std::optional<double> min_ess{};
   /// Over all inclusion probabilities.
   double max_se = 0;
+  double max_chain_se = 0;
   int chains = 0;
   /// Proposals per chain, over all its temperatures; `steps` includes `warmup_steps`.
   std::int64_t steps = 0;
@@ -88,8 +91,12 @@ struct Diagnostics {
   std::vector<double> swap_rates{};
   /// The models weighed by their scores and not by visits: all of them after an enumeration.
   std::int64_t models_weighed = 0;
-  /// Proposals at temperature 1, or enumerated models, that were too large to score.
+  /// Proposals at temperature 1, or enumerated models, that were too large to score, and their
+  /// share of all that stayed in the space.
   std::int64_t oversized_models = 0;
+  double oversized_share = 0;
+  /// Whether proposals were screened by delayed acceptance.
+  bool screened = false;
   std::int64_t integrals_verified = 0;
 };
 

@@ -216,7 +216,9 @@ class VariableSet {
                             56U);
   }
   [[nodiscard]] bool is_wide(const VariableSet& other) const { return high_ || other.high_; }
-  [[nodiscard]] std::uint64_t word(std::size_t index) const;
+  [[nodiscard]] std::uint64_t word(std::size_t index) const {
+    return high_ && index <= high_->size() ? (*high_)[index - 1] : 0;
+  }
   [[nodiscard]] int high_count_shared(const VariableSet& other) const;
   [[nodiscard]] bool high_is_subset_of(const VariableSet& other) const;
   [[nodiscard]] bool high_intersects(const VariableSet& other) const;

@@ -41,8 +41,11 @@ class Chain {
   void set_ladder(const Ladder& ladder);
   /// Keeps the models, and forgets their ratings. The space must be the same.
   void set_target(const Target& target);
-  /// Moves the first rung to the best model that the chain has reached.
-  void return_to_best();
+  /// Moves every rung to a model of the space that is small enough to score.
+  void move_to(const Model& model);
+  /// Moves the first rung to the best model that the chain has reached, unless it is within
+  /// `margin` of that one's log posterior.
+  void return_to_best(double margin);
   /// Starts new counts, and this trace at the current model.
   void restart_trace(Trace trace);
 
@@ -54,6 +57,7 @@ class Chain {
 
   [[nodiscard]] Kernel& kernel() { return kernel_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] Trace& trace() { return trace_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] std::span<const RungCounts> counts() const { return counts_; }
   [[nodiscard]] const Replica& replica(std::size_t rung) const { return replicas_[rung]; }
@@ -66,7 +70,7 @@ class Chain {
  private:
   void advance(std::size_t rung, int count, const std::stop_token& stop);
   void swap_rungs();
-  void note_best(const Replica& replica);
+  void note_if_best(const Replica& replica);
 
   Target target_;
   Random random_;

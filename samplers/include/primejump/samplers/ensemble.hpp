@@ -20,6 +20,8 @@ struct EnsembleOptions {
   std::size_t trace_capacity = 2048;
   /// For what the chains remember of scores, between them.
   std::size_t cache_bytes = std::size_t{1} << 28U;
+  /// About how much work the run can do, in the units of Score::cost. It limits the ladder.
+  double budget = 1e12;
 };
 
 /// A stretch of sampling in which nothing adapts. All that came before it is its warm-up.
@@ -31,9 +33,10 @@ struct Round {
   /// One per rung, summed over the chains.
   std::vector<RungCounts> counts;
   /// What the warm-up found, which is independent of the traces.
-  std::vector<Model> warmup_models;
+  std::vector<ScoredModel> warmup_models;
   /// Per chain.
   std::int64_t warmup_steps = 0;
+  bool is_screened = false;
 };
 
 /// Independent chains that share a ladder, run in rounds.
@@ -42,9 +45,18 @@ class Ensemble {
   /// `start` must be in the target's space and small enough to score.
   Ensemble(const Target& target, const Model& start, const EnsembleOptions& options);
 
-  /// Warm-up: cools each chain from `top` to temperature 1 in about this many proposals, and
-  /// starts a round with every rung at the best model that the chain has reached.
-  void anneal(std::int64_t steps, double top, const std::stop_token& stop = {});
+  /// Warm-up in a wide space whose edits are dear: builds each chain's model from a decomposable
+  /// one, strong terms first. In random order, weak terms would swell the covers and crowd out
+  /// better ones. Elsewhere it does nothing. It makes at most `most_steps` proposals.
+  void build_up(std::int64_t most_steps, const std::stop_token& stop = {});
+  /// Whether it pays to anneal before tempering: in a wide space whose edits are cheap.
+  [[nodiscard]] bool should_anneal() const { return is_wide() && rates_locally(target_); }
+  /// Warm-up: heats and cools each chain in at most this many proposals, and starts a round. The
+  /// first call only descends. True if the chains' best models are now about equally good.
+  bool anneal(std::int64_t steps, const std::stop_token& stop = {});
+  /// At the start of a round: says how long it will be, which spares recording draws only to drop
+  /// them.
+  void expect(std::int64_t steps);
   /// Extends the round by exactly this many proposals per chain, or until a stop request.
   void run(std::int64_t steps, const std::stop_token& stop = {});
   /// Turns the round into warm-up, and tunes the ladder on it. True if the ladder got much hotter,
@@ -57,7 +69,11 @@ class Ensemble {
   [[nodiscard]] Round longest_round() const;
   [[nodiscard]] Round round() const;
   /// The best model that each chain has reached.
-  [[nodiscard]] std::vector<Model> best_models() const;
+  [[nodiscard]] std::vector<ScoredModel> best_models() const;
+  /// The log posterior of the worst of them.
+  [[nodiscard]] double worst_best() const;
+  /// About how much the log posteriors of draws from one mode differ.
+  [[nodiscard]] double spread_of_mode() const;
   /// Those that beat every chain, in order of time.
   [[nodiscard]] std::vector<Milestone> milestones() const;
 
@@ -72,14 +88,23 @@ class Ensemble {
 
  private:
   void restart();
+  [[nodiscard]] bool is_wide() const;
+  void start_from_decomposable(const std::stop_token& stop);
+  [[nodiscard]] double term_strength() const;
+  void set_moves(bool penalises);
   void set_ladder(const Ladder& ladder);
   void tune_moves();
   void count_cost();
 
   Target target_;
-  std::size_t trace_capacity_;
+  EnsembleOptions options_;
   int steps_per_rung_;
   Ladder ladder_;
+  double least_top_ = 1;
+  double start_log_evidence_;
+  int annealings_ = 0;
+  // Where they ended, the latest last.
+  std::vector<ScoredModel> annealed_;
   Moves moves_;
   EditTally tally_;
   // What one rating and one estimate cost at present, and how many have been paid for.
@@ -90,8 +115,9 @@ class Ensemble {
   std::int64_t counted_ratings_ = 0;
   std::int64_t counted_estimates_ = 0;
   std::vector<Chain> chains_;
-  std::vector<Model> warmup_models_;
+  std::vector<ScoredModel> warmup_models_;
   std::int64_t warmup_steps_ = 0;
+  double warmup_cost_ = 0;
   std::optional<Round> previous_;
 };
 

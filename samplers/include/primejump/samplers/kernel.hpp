@@ -22,19 +22,35 @@ struct Replica {
   std::unique_ptr<Probe> probe{};
   /// The key of the model that the probe holds.
   std::optional<std::uint64_t> probe_key{};
+
+  [[nodiscard]] ScoredModel scored() const {
+    return {.model = walker->model(),
+            .log_evidence = rating.log_evidence,
+            .log_prior = rating.log_prior};
+  }
 };
 
 /// The log of the probability that an edit passes the screen of delayed acceptance, given the
-/// estimate of its log evidence ratio.
-[[nodiscard]] double log_screen_pass(std::optional<double> log_ratio, double coldness);
+/// estimate of its log evidence ratio and a guess at its log prior ratio.
+[[nodiscard]] double log_screen_pass(std::optional<double> estimate, double coldness,
+                                     double log_prior_ratio);
 
-/// Which moves a kernel makes. Each choice leaves the target invariant.
+/// Which moves a kernel makes. All but the threshold leave the target at temperature 1 invariant.
 struct Moves {
   std::shared_ptr<const Focus> focus = std::make_shared<Focus>();
   /// The share of proposals that come from Walker::propose_nearby.
   double nearby_share = 0;
   /// Whether the score's probes screen the edits.
   bool screens = false;
+  /// What the screen takes one more edge or term to add to the log prior.
+  double log_prior_odds = 0;
+  /// Above temperature 1, a log penalty of up to this much for each edge and for each term. Large
+  /// cliques that form by chance while a decomposable model is hot would block better ones.
+  double edge_penalty = 0;
+  double term_penalty = 0;
+  /// For warm-up only, since it changes the target: what a screened edit must gain for each edge or
+  /// term that it adds.
+  double threshold = 0;
 };
 
 /// Makes Metropolis-Hastings steps for the replicas of one chain, and remembers what it rated.
@@ -80,7 +96,8 @@ class Kernel {
     RungCounts& counts;
   };
 
-  bool try_edit(const Step& step, int edit, double log_hastings = 0);
+  bool try_edit(const Step& step, int edit, double hastings = 1, double log_ratio_so_far = 0);
+  [[nodiscard]] double log_ratio(const Step& step, int edit, const Rating& proposed) const;
   bool try_screened_edit(const Step& step, int edit);
   bool try_nearby(const Step& step);
   Rating rate(Replica& replica, int edit);

@@ -21,6 +21,7 @@ struct RungCounts {
 
   RungCounts& operator+=(const RungCounts& other);
   [[nodiscard]] double acceptance_rate() const;
+  [[nodiscard]] double oversized_share() const;
   [[nodiscard]] double swap_rate() const;
 };
 
@@ -29,10 +30,17 @@ using Ladder = std::vector<double>;
 
 [[nodiscard]] Ladder initial_ladder();
 
+struct LadderNeeds {
+  /// The typical numbers of edits and of optional terms of the hottest model.
+  double edits = 0;
+  double terms = 0;
+  double least_top = 1;
+  double affordable_rungs = 1e9;
+};
+
 /// The next ladder of a warm-up, from the counts that this one gave. It ends just hot enough for
 /// a model to be rebuilt within a few sweeps, and its rungs swap equally often.
-/// `edits` and `terms` are the typical numbers of edits and of optional terms of the hottest model.
 [[nodiscard]] Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
-                                 double edits, double terms);
+                                 const LadderNeeds& needs);
 
 }  // namespace primejump

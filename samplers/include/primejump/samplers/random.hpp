@@ -9,7 +9,7 @@
 namespace primejump {
 
 /// What a stream is for. Streams that differ in seed, purpose or index are independent.
-enum class Purpose : std::uint8_t { chain, prior_chain, integral, resampling };
+enum class Purpose : std::uint8_t { chain, prior_chain, integral, resampling, first_search };
 
 /// A reproducible random stream, and a uniform random bit generator.
 class Random {

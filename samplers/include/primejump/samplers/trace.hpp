@@ -13,16 +13,21 @@ namespace primejump {
 /// records half as often.
 class Trace {
  public:
+  /// A stride at which nothing is kept.
+  static constexpr std::int64_t never = 0;
+
   /// The capacity is rounded up to an even number. The first stride must be a power of two.
   explicit Trace(std::size_t capacity = 2, std::int64_t stride = 1)
       : capacity_(capacity + (capacity % 2)), stride_(stride) {}
 
   /// Counts one more state, and keeps it if its turn has come.
   void offer(const Walker& walker, const Rating& rating) {
-    if ((offered_++ & (stride_ - 1)) == 0) {
+    if ((offered_++ & (stride_ - 1)) == 0 && stride_ != never) {
       record(walker, rating);
     }
   }
+  /// Before the second offer: spaces the draws so that this many more offers about fill it.
+  void expect(std::int64_t offers);
   /// Keeps the draws among the first `offered` states, at a multiple of the present stride.
   void shorten(std::int64_t offered, std::int64_t stride);
 

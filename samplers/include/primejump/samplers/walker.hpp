@@ -67,8 +67,8 @@ struct Rating {
 struct NearbyMove {
   int edit = 0;
   std::optional<int> then{};
-  /// The log of the probability of proposing the way back over that of the way there.
-  double log_hastings = 0;
+  /// The probability of proposing the way back over that of the way there.
+  double hastings = 1;
 };
 
 /// A current model with the moves of its space. Each edit adds or removes one term, and the same
@@ -92,6 +92,8 @@ class Walker {
   [[nodiscard]] virtual bool removes(int edit) const = 0;
   /// In a graph space that includes the cliques around the edge.
   [[nodiscard]] virtual Change change(int edit) const = 0;
+  /// How many terms that is, between decomposable models.
+  [[nodiscard]] virtual double term_count(int /*edit*/) const { return 1; }
   /// Whether the edit stays inside the space.
   [[nodiscard]] virtual bool allows(int edit) const = 0;
   /// Applies an allowed edit, which may renumber the edits, and returns the one that undoes it.

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+
+#include <primejump/samplers/ensemble.hpp>
+
+// How an Ensemble finds the modes of a rugged posterior.
+
+namespace primejump {
+namespace {
+
+// Structures form between these temperatures, in units of the evidence that a term brings.
+constexpr double hottest = 0.35;
+constexpr double coolest = 0.007;
+constexpr double tempered = 0.05;
+constexpr int cooling_stages = 36;
+// The last stages settle on a mode, and then return to the posterior around it.
+constexpr std::array last_temperatures{1.0, 0.5, 0.25, 1.0};
+constexpr std::size_t most_kept = 32;
+
+}  // namespace
+
+double Ensemble::term_strength() const {
+  double total = 0;
+  for (const Chain& chain : chains_) {
+    const Replica& best = chain.best();
+    total += (best.rating.log_evidence - start_log_evidence_) /
+             std::max(best.walker->choices().included, 1);
+  }
+  return total / static_cast<double>(chains_.size());
+}
+
+double Ensemble::worst_best() const {
+  const auto best_of = [](const Chain& chain) { return chain.best().rating.log_posterior(); };
+  return best_of(*std::ranges::min_element(chains_, {}, best_of));
+}
+
+double Ensemble::spread_of_mode() const {
+  return 3 * std::sqrt(chains_.front().best().walker->choices().included + 4.0);
+}
+
+bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
+  const Ladder ladder = ladder_;
+  const bool descends = annealings_++ == 0;
+  const double top = descends ? 1 : std::max(hottest * term_strength(), 1.0);
+  const double bottom = std::clamp(coolest * term_strength(), 1.0, top);
+  std::vector<double> temperatures;
+  for (int stage = 0; stage < cooling_stages; ++stage) {
+    temperatures.push_back(top * std::pow(bottom / top, stage / (cooling_stages - 1.0)));
+  }
+  temperatures.insert(temperatures.end(), last_temperatures.begin(), last_temperatures.end());
+
+  set_moves(target_.space->kind() == Space::decomposable);
+  for (const double temperature : temperatures) {
+    set_ladder({temperature});
+    std::ranges::for_each(chains_,
+                          [](Chain& chain) { chain.restart_trace(Trace(2, Trace::never)); });
+    run(steps / std::ssize(temperatures), stop);
+  }
+
+  // A chain that ended on a mode about as good as its best stays there, so that rival modes show
+  // up as disagreement.
+  const double margin = spread_of_mode();
+  for (Chain& chain : chains_) {
+    chain.return_to_best(margin);
+    annealed_.push_back(chain.replica(0).scored());
+  }
+  annealed_.erase(annealed_.begin(), annealed_.end() - static_cast<std::ptrdiff_t>(
+                                                           std::min(annealed_.size(), most_kept)));
+  least_top_ = tempered * term_strength();
+  set_ladder(ladder);
+  tune_moves();
+  warmup_models_ = best_models();
+  restart();
+  if (getenv("DBG")) {
+    fprintf(stderr, "anneal %ld top %g cost %.1f:", steps, top, cost_ / 1e6);
+    for (auto& c : chains_)
+      fprintf(stderr, " %.1f(%d)", c.best().rating.log_evidence,
+              c.best().walker->choices().included);
+    fprintf(stderr, "\n");
+  }
+
+  return !descends && std::ranges::all_of(chains_, [&, worst = worst_best()](const Chain& chain) {
+    return chain.best().rating.log_posterior() < worst + margin;
+  });
+}
+
+void Ensemble::start_from_decomposable(const std::stop_token& stop) {
+  const ModelSpace space(Space::decomposable, target_.space->variable_count(),
+                         target_.space->constraints());
+  if (!space.contains(space.required())) {
+    return;
+  }
+  EnsembleOptions options = options_;
+  options.purpose = Purpose::first_search;
+  Ensemble search({.space = &space, .prior = target_.prior, .score = target_.score},
+                  space.required(), options);
+  constexpr std::int64_t most_steps = 1'000'000;
+  search.anneal(4 * search.sweep_steps(), stop);
+  search.anneal(std::min(16 * search.sweep_steps(), most_steps), stop);
+  for (std::size_t index = 0; const ScoredModel& found : search.best_models()) {
+    chains_[index++].move_to(found.model);
+  }
+}
+
+void Ensemble::build_up(std::int64_t most_steps, const std::stop_token& stop) {
+  if (!is_wide() || rates_locally(target_)) {
+    return;
+  }
+  start_from_decomposable(stop);
+  tune_moves();
+  const Ladder ladder = ladder_;
+  set_ladder({1});
+  constexpr double cooling = 1.5;
+  for (double threshold = term_strength(); threshold > 1 && moves_.screens; threshold /= cooling) {
+    moves_.threshold = threshold;
+    set_moves(false);
+    run(std::min(2 * sweep_steps(), most_steps - steps()), stop);
+  }
+  moves_.threshold = 0;
+  set_ladder(ladder);
+  // Edits that failed only the threshold say nothing about the posterior.
+  std::ranges::for_each(chains_, [&](Chain& chain) { tally_.absorb(chain.kernel().tally()); });
+  tally_ = EditTally(tally_.slots().size());
+  tune_moves();
+  warmup_models_ = best_models();
+  restart();
+}
+
+}  // namespace primejump
