@@ -14,6 +14,8 @@ primejump_add_layer(samplers
   src/ladder.cpp
   src/model_prior.cpp
   src/model_space.cpp
+  src/move_tuner.cpp
+  src/proposals.cpp
   src/random.cpp
   src/run_chains.cpp
   src/score.cpp

@@ -134,12 +134,18 @@ Comparison compare(const Score& score, std::span<const Model> models,
     }
     for (std::size_t first = 0; first < models.size(); ++first) {
       for (std::size_t second = first + 1; second < models.size(); ++second) {
+        const Grade weaker =
+            std::max(result.models[first].evidence.grade, result.models[second].evidence.grade);
         result.bayes_factors.push_back(
             {.numerator = first,
              .denominator = second,
              .log_bayes_factor = result.models[first].evidence.log_evidence -
                                  result.models[second].evidence.log_evidence,
-             .log_bayes_factor_se = standard_error(verifier.errors(parts[first], parts[second]))});
+             .log_bayes_factor_se = standard_error(verifier.errors(parts[first], parts[second])),
+             .grade = verifier.is_verified_beside(parts[first], parts[second]) &&
+                              verifier.is_verified_beside(parts[second], parts[first])
+                          ? (weaker == Grade::fast ? Grade::verified : weaker)
+                          : Grade::fast});
       }
     }
   });

@@ -114,6 +114,14 @@ double Verifier::correction(const Parts& parts) const {
   return total;
 }
 
+double Verifier::correction(const Model& model) const {
+  double total = 0;
+  for (const Component& component : decompose(model).components) {
+    total += correction(component);
+  }
+  return total;
+}
+
 double Verifier::correction(const Component& component) const {
   if (score_ == nullptr || !corrects_ || component.is_saturated()) {
     return 0;

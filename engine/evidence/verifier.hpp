@@ -48,6 +48,7 @@ class Verifier {
   [[nodiscard]] double correction(const Parts& parts) const;
   /// The same for any component. Safe to call from several threads.
   [[nodiscard]] double correction(const Component& component) const;
+  [[nodiscard]] double correction(const Model& model) const;
   [[nodiscard]] Errors errors(const Parts& parts) const;
   /// Those of the log Bayes factor of one model against another.
   [[nodiscard]] Errors errors(const Parts& numerator, const Parts& denominator) const;

@@ -38,10 +38,20 @@ Table read_data(const Config& config) {
 
 Analysis::Analysis(Config config)
     : config_(std::move(config)),
-      table_(locating_errors(config_, [this] { return read_data(config_); })) {}
+      table_(locating_errors(config_, [this] { return read_data(config_); })) {
+  settle_prior();
+}
 
 Analysis::Analysis(Config config, Table table)
-    : config_(std::move(config)), table_(std::move(table)) {}
+    : config_(std::move(config)), table_(std::move(table)) {
+  settle_prior();
+}
+
+// So that the resolved config names the prior that was used.
+void Analysis::settle_prior() {
+  config_.problem.prior =
+      config_.problem.prior.value_or(ModelPrior::usual(table_.variable_count()));
+}
 
 Problem Analysis::problem() const {
   Problem problem = config_.problem;

@@ -61,19 +61,19 @@ std::string odds(double log_odds) {
 }
 
 std::string describe_bayes_factors(const std::vector<BayesFactor>& factors) {
-  std::vector<Row> rows{{"Models", "Log BF", "SE", "The data favour"}};
+  std::vector<Row> rows{{"Models", "Log BF", "SE", "Grade", "The data favour"}};
   for (const BayesFactor& factor : factors) {
     const std::size_t favoured =
         factor.log_bayes_factor > 0 ? factor.numerator : factor.denominator;
-    rows.push_back({fmt::format("{} against {}", factor.numerator + 1, factor.denominator + 1),
-                    fmt::format("{:.4f}", factor.log_bayes_factor),
-                    fmt::format("{:.4f}", factor.log_bayes_factor_se),
-                    factor.log_bayes_factor == 0
-                        ? "neither"
-                        : fmt::format("model {}, by {} to 1", favoured + 1,
-                                      odds(std::abs(factor.log_bayes_factor)))});
+    rows.push_back(
+        {fmt::format("{} against {}", factor.numerator + 1, factor.denominator + 1),
+         fmt::format("{:.4f}", factor.log_bayes_factor),
+         fmt::format("{:.4f}", factor.log_bayes_factor_se), std::string(name_of(factor.grade)),
+         factor.log_bayes_factor == 0 ? "neither"
+                                      : fmt::format("model {}, by {} to 1", favoured + 1,
+                                                    odds(std::abs(factor.log_bayes_factor)))});
   }
-  return "Bayes factors\n" + align_columns(rows, "<>><");
+  return "Bayes factors\n" + align_columns(rows, "<>><<");
 }
 
 }  // namespace

@@ -185,6 +185,7 @@ std::string to_json(const Table& table, const Comparison& comparison) {
     record["denominator"] = factor.denominator;
     record["log_bayes_factor"] = factor.log_bayes_factor;
     record["log_bayes_factor_se"] = factor.log_bayes_factor_se;
+    record["grade"] = name_of(factor.grade);
     return record;
   });
   document.add("interrupted", comparison.interrupted);

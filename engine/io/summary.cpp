@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -107,9 +108,12 @@ std::vector<const Inclusion*> most_probable(const std::vector<Inclusion>& terms,
     ranked.push_back(&term);
   }
   // Of terms that are certain, those that the data support most come first.
-  std::ranges::stable_sort(ranked, std::greater{}, [](const Inclusion* term) {
-    return std::pair(std::round(term->probability * 1000), term->log_bayes_factor);
-  });
+  std::ranges::partial_sort(ranked,
+                            ranked.begin() + std::min<std::ptrdiff_t>(count, std::ssize(ranked)),
+                            std::greater{}, [&](const Inclusion* term) {
+                              return std::tuple(std::round(term->probability * 1000),
+                                                term->log_bayes_factor, terms.data() - term);
+                            });
   ranked.resize(std::min(count, ranked.size()));
   return ranked;
 }

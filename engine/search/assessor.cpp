@@ -24,7 +24,7 @@ class CorrectedProbe final : public Probe {
                              const Change& change) override {
     const auto* source = dynamic_cast<const CorrectedProbe*>(neighbour);
     const auto fast = fast_->hold(model, source != nullptr ? source->fast_.get() : nullptr, change);
-    return fast ? std::optional(*fast + total_correction(*verifier_, model)) : std::nullopt;
+    return fast ? std::optional(*fast + verifier_->correction(model)) : std::nullopt;
   }
   [[nodiscard]] bool is_holding() const override { return fast_->is_holding(); }
   [[nodiscard]] std::optional<double> estimate(const Change& change) const override {
@@ -37,14 +37,6 @@ class CorrectedProbe final : public Probe {
 };
 
 }  // namespace
-
-double total_correction(const Verifier& verifier, const Model& model) {
-  double total = 0;
-  for (const Component& component : decompose(model).components) {
-    total += verifier.correction(component);
-  }
-  return total;
-}
 
 std::unique_ptr<Probe> Assessor::CorrectedScore::make_probe(std::size_t bytes) const {
   return std::make_unique<CorrectedProbe>(score_->make_probe(bytes), verifier_);
@@ -60,13 +52,18 @@ Assessor::Assessor(const Problem& problem, const SearchOptions& options, const M
     : score_(problem.score.get()),
       options_(&options),
       supervisor_(&supervisor),
+      prior_(problem.prior.value_or(ModelPrior::usual(space.variable_count()))),
       fast_(*score_, MemoryShares(options.memory).scores),
-      fast_target_{.space = &space, .prior = &problem.prior, .score = &fast_},
+      fast_target_{.space = &space, .prior = &prior_, .score = &fast_},
       verifier_(*score_, options.seed, options.verify) {}
 
 void Assessor::reweight(Findings& findings) {
-  findings.posterior.reweight(verifier_, options_->listed_models,
-                              findings.target.score == &fast_ ? nullptr : &fast_);
+  for (const CorrectedScore& corrected : corrected_) {
+    if (findings.target.score == &corrected.cached()) {
+      findings.folded = &corrected.verifier();
+    }
+  }
+  findings.posterior.reweight(verifier_, options_->listed_models, findings.folded);
 }
 
 void Assessor::assess(Findings& findings) {
@@ -81,14 +78,15 @@ void Assessor::assess(Findings& findings) {
   }
 }
 
-void Assessor::verify(Findings& findings, double standard_error) {
+void Assessor::verify(Findings& findings, double standard_error, double budget_share) {
   if (!options_->verify || verifier_.integral_count() == 0) {
     return;
   }
+  const double budget = budget_per_second * options_->seconds;
   const double start = supervisor_->seconds_elapsed();
   primejump::verify(findings.posterior, verifier_,
                     {.standard_error = standard_error,
-                     .budget = budget_per_second * options_->seconds,
+                     .budget = std::min(verifier_.spent() + (budget_share * budget), budget),
                      .stop = supervisor_->stop(Supervisor::Phase::verification)},
                     [&] { reweight(findings); });
   assess(findings);

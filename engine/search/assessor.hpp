@@ -23,7 +23,7 @@ class Assessor {
   /// Applies the corrections known so far, and works out the standard errors.
   void assess(Findings& findings);
   /// Verifies integrals until they add at most this standard error, and assesses again.
-  void verify(Findings& findings, double standard_error);
+  void verify(Findings& findings, double standard_error, double budget_share = 1);
   /// A target that has the corrections known so far built in. It lives as long as this.
   [[nodiscard]] Target corrected_target();
 
@@ -45,6 +45,7 @@ class Assessor {
     [[nodiscard]] double probe_cost(const Model& model) const override {
       return score_->probe_cost(model);
     }
+    [[nodiscard]] const Verifier& verifier() const { return verifier_; }
     [[nodiscard]] const CachedScore& cached() const { return cache_; }
 
    private:
@@ -59,6 +60,7 @@ class Assessor {
   const Score* score_;
   const SearchOptions* options_;
   Supervisor* supervisor_;
+  ModelPrior prior_;
   CachedScore fast_;
   Target fast_target_;
   Verifier verifier_;

@@ -17,6 +17,8 @@ struct Findings {
   /// What was sampled or enumerated.
   Target target;
   Posterior posterior;
+  /// The corrections that the target has built in, if any.
+  const Verifier* folded = nullptr;
   /// Unset after an enumeration.
   std::optional<Agreement> agreement{};
   /// Whether an enumeration reached its end.
@@ -27,9 +29,6 @@ struct Findings {
   Uncertainty uncertainty{};
 };
 
-/// What the verifier adds to the fast grade of any model.
-[[nodiscard]] double total_correction(const Verifier& verifier, const Model& model);
-
 struct InclusionOptions {
   std::uint64_t seed = 1;
   /// The work that may go into Bayes factors beyond the chains' reach, in the units of Score::cost.
@@ -37,13 +36,13 @@ struct InclusionOptions {
   std::stop_token stop{};
 };
 
-/// Sets the result's edges, terms and median model. `fast` is the uncorrected score.
+/// Sets the result's edges, terms and median model.
 void report_inclusion(Result& result, const Findings& findings, const Verifier& verifier,
-                      const CachedScore& fast, const InclusionOptions& options);
+                      const InclusionOptions& options);
 
-/// Sets the result's models and draws.
+/// Sets the result's models and draws. `fast` is the uncorrected score.
 void report_models(Result& result, const Findings& findings, const Verifier& verifier,
-                   const CachedScore& fast, std::uint64_t seed);
+                   const CachedScore& fast, std::uint64_t seed, const std::stop_token& stop);
 
 /// Sets whether the result has converged, its verdict and its warnings, from all the rest.
 void report_verdict(Result& result, const Findings& findings, const Score& score,

@@ -11,7 +11,8 @@
 namespace primejump {
 namespace {
 
-// Corrections lower a model's evidence, so one that is below this share without any stays there.
+// Corrections can raise an evidence on a sparse table, but none was seen to lift a model from this
+// share to one that matters.
 constexpr double negligible_share = 1e-7;
 
 template <class LogValue>
@@ -122,14 +123,15 @@ void Posterior::normalise() {
   std::ranges::for_each(inclusion_, [](double& value) { value = std::min(value, 1.0); });
 }
 
-void Posterior::admit(std::span<const int> newcomers, Verifier& verifier, const CachedScore* fast) {
+void Posterior::admit(std::span<const int> newcomers, Verifier& verifier, const Verifier* folded) {
   std::vector<std::vector<Component>> components(newcomers.size());
   tbb::parallel_for(std::size_t{0}, newcomers.size(), [&](std::size_t index) {
     Candidate& candidate = candidates_[newcomers[index]];
     components[index] = decompose(candidate.scored.model).components;
     std::erase_if(components[index], std::mem_fn(&Component::is_saturated));
-    if (fast != nullptr) {
-      candidate.fast_log_evidence = fast->log_evidence(candidate.scored.model);
+    if (folded != nullptr) {
+      candidate.fast_log_evidence =
+          candidate.scored.log_evidence - folded->correction(candidate.scored.model);
     }
   });
   std::vector<Parts> parts = verifier.enrol(components);
@@ -138,10 +140,10 @@ void Posterior::admit(std::span<const int> newcomers, Verifier& verifier, const 
   }
 }
 
-void Posterior::reweight(Verifier& verifier, std::size_t leaders, const CachedScore* fast) {
+void Posterior::reweight(Verifier& verifier, std::size_t leaders, const Verifier* folded) {
   std::vector<int> newcomers;
   do {
-    admit(newcomers, verifier, fast);
+    admit(newcomers, verifier, folded);
     for (Candidate& candidate : candidates_) {
       if (candidate.parts) {
         candidate.log_weight = (candidate.fast_log_evidence - candidate.scored.log_evidence) +

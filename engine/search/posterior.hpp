@@ -43,8 +43,8 @@ class Posterior {
             std::vector<ScoredModel> others);
 
   /// Applies the verifier's present corrections to the models that matter, which include at least
-  /// the `leaders` best. `fast` gives their fast grade where that is not the target's score.
-  void reweight(Verifier& verifier, std::size_t leaders, const CachedScore* fast = nullptr);
+  /// the `leaders` best. `folded` has any corrections that the target's score includes.
+  void reweight(Verifier& verifier, std::size_t leaders, const Verifier* folded = nullptr);
 
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
   /// Indices of candidates, by chain. Empty after an enumeration.
@@ -63,7 +63,7 @@ class Posterior {
  private:
   void finish();
   void normalise();
-  void admit(std::span<const int> newcomers, Verifier& verifier, const CachedScore* fast);
+  void admit(std::span<const int> newcomers, Verifier& verifier, const Verifier* folded);
 
   // From the best score under the target down.
   std::vector<Candidate> candidates_;

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <primejump/samplers/ensemble.hpp>
+#include <primejump/samplers/explore.hpp>
 
 #include "search/agreement.hpp"
 #include "search/posterior.hpp"
@@ -23,6 +24,7 @@ constexpr int most_graph_variables = 32;
 constexpr int most_hierarchical_variables = 10;
 // A simulated probability is kept if its odds have at most this relative error.
 constexpr double worst_odds_error = 0.3;
+constexpr double log_negligible = -6;
 
 /// Whether a term is in exactly when each of some independent choices was taken.
 bool has_closed_form(const ModelSpace& space, const ModelPrior& prior) {
@@ -139,6 +141,12 @@ std::optional<Posterior> simulate(const Target& target, std::uint64_t seed,
   Ensemble ensemble(
       target, connectivity.model,
       {.seed = seed, .purpose = Purpose::prior_chain, .temper = false, .trace_capacity = 1024});
+  // A beta-binomial prior can have a second mode at the densest model, which chains must not miss.
+  const Model saturated(space.variable_count(), {VariableSet::first(space.variable_count())});
+  const ScoredModel densest = score_model(target, nearest_model(space, saturated).value());
+  if (densest.log_prior > score_model(target, connectivity.model).log_prior + log_negligible) {
+    ensemble.move_chain(0, densest.model);
+  }
   constexpr int rounds = 4;
   constexpr std::int64_t first_sweeps = 500;
   for (std::int64_t round = 0, steps = first_sweeps * ensemble.sweep_steps();

@@ -14,6 +14,8 @@ constexpr std::size_t most_compared = 64;
 constexpr std::size_t leaders_expanded = 6;
 // Beyond this width the terms are too many for a search each.
 constexpr int most_searched_variables = 32;
+// Up to this cost of an edit, each term gets a search whatever the budget.
+constexpr double quick_edit = 500;
 
 /// Of models that are sorted best first.
 double log_mass(std::span<const ScoredModel* const> models) {
@@ -53,7 +55,9 @@ RareSide::RareSide(const Posterior& posterior, const Target& target, double budg
       budget_(budget),
       stop_(std::move(stop)),
       holders_(posterior.terms().size()),
-      searches_(target.space->variable_count() <= most_searched_variables),
+      searches_(target.space->variable_count() <= most_searched_variables &&
+                edit_cost(target, posterior.candidates().front().scored.model) <=
+                    std::max(budget, quick_edit)),
       most_seeds_(static_cast<std::size_t>(std::clamp<double>(
           budget / edit_cost(target, posterior.candidates().front().scored.model), 1,
           most_compared))) {

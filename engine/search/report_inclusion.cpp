@@ -79,14 +79,13 @@ void set_bayes_factor(Inclusion& term, double log_odds) {
 }
 
 /// The corrected log evidence of a model minus the target's.
-double log_weight_of(const ScoredModel& scored, const Verifier& verifier, const CachedScore& fast) {
-  return fast.log_evidence(scored.model) - scored.log_evidence +
-         total_correction(verifier, scored.model);
+double log_weight_of(const Model& model, const Verifier& verifier, const Findings& findings) {
+  return verifier.correction(model) -
+         (findings.folded != nullptr ? findings.folded->correction(model) : 0);
 }
 
 void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findings,
-                       const Verifier& verifier, const CachedScore& fast,
-                       const InclusionOptions& options) {
+                       const Verifier& verifier, const InclusionOptions& options) {
   if (terms.empty()) {
     return;
   }
@@ -103,8 +102,8 @@ void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findin
     }
     double log_odds = found->log_odds;
     if (found->model) {
-      log_odds +=
-          log_weight_of(*found->model, verifier, fast) - findings.posterior.log_mean_weight();
+      log_odds += log_weight_of(found->model->model, verifier, findings) -
+                  findings.posterior.log_mean_weight();
     }
     log_odds = rare_side_has_it ? log_odds : -log_odds;
     set_bayes_factor(term, log_odds);
@@ -117,7 +116,7 @@ void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findin
 }  // namespace
 
 void report_inclusion(Result& result, const Findings& findings, const Verifier& verifier,
-                      const CachedScore& fast, const InclusionOptions& options) {
+                      const InclusionOptions& options) {
   const int variable_count = findings.target.space->variable_count();
   for (int first = 0; first < variable_count; ++first) {
     for (int second = first + 1; second < variable_count; ++second) {
@@ -147,7 +146,7 @@ void report_inclusion(Result& result, const Findings& findings, const Verifier& 
       set_bayes_factor(*term, log_odds_of(term->probability));
     }
   }
-  settle_rare_terms(lopsided, findings, verifier, fast, options);
+  settle_rare_terms(lopsided, findings, verifier, options);
 }
 
 }  // namespace primejump

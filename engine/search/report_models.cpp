@@ -2,6 +2,8 @@
 #include <cstddef>
 #include <numeric>
 
+#include <tbb/parallel_for.h>
+
 #include <primejump/samplers/random.hpp>
 
 #include "search/findings.hpp"
@@ -31,19 +33,22 @@ std::vector<Draw> draw_independently(const Posterior& posterior, std::uint64_t s
 }  // namespace
 
 void report_models(Result& result, const Findings& findings, const Verifier& verifier,
-                   const CachedScore& fast, std::uint64_t seed) {
+                   const CachedScore& fast, std::uint64_t seed, const std::stop_token& stop) {
   const Posterior& posterior = findings.posterior;
   const std::vector<double> probabilities = leader_probabilities(posterior, findings.leaders);
-  for (std::size_t rank = 0; rank < probabilities.size(); ++rank) {
+  result.models.resize(probabilities.size());
+  tbb::parallel_for(std::size_t{0}, probabilities.size(), [&](std::size_t rank) {
     const Candidate& candidate = posterior.candidates()[findings.leaders[rank]];
-    // A chain's running sum of differences carries rounding that a fresh score doesn't.
-    const double fast_log_evidence = fast.log_evidence(candidate.scored.model);
-    result.models.push_back(
-        {.model = candidate.scored.model,
-         .probability = probabilities[rank],
-         .probability_se = findings.uncertainty.leaders[rank],
-         .evidence = verifier.evidence(candidate.parts.value_or(Parts()), fast_log_evidence)});
-  }
+    // A chain's sums of differences and warm fits carry rounding that a fresh score doesn't.
+    const double fast_log_evidence = rank > 0 && stop.stop_requested()
+                                         ? candidate.fast_log_evidence
+                                         : fast.log_evidence(candidate.scored.model);
+    result.models[rank] = {
+        .model = candidate.scored.model,
+        .probability = probabilities[rank],
+        .probability_se = findings.uncertainty.leaders[rank],
+        .evidence = verifier.evidence(candidate.parts.value_or(Parts()), fast_log_evidence)};
+  });
   result.unlisted_probability =
       std::max(1 - std::reduce(probabilities.begin(), probabilities.end()), 0.0);
   result.unverified_probability = unverified_probability(posterior, verifier);

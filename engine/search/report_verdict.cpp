@@ -82,6 +82,11 @@ void report_verdict(Result& result, const Findings& findings, const Score& score
         100 * result.unverified_probability,
         options.verify ? "whose corrections are predicted and not verified"
                        : "and that grade favours dense ones");
+  } else if (options.verify && result.converged &&
+             result.models.front().evidence.grade == Grade::fast) {
+    result.verdict +=
+        " The best model's evidence is only fast-grade, but most of the Bayes factors against it "
+        "are verified.";
   }
   if (findings.target.score->is_nodewise()) {
     result.verdict +=

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <optional>
 
 #include <tbb/parallel_for_each.h>
@@ -10,6 +9,7 @@
 #include <primejump/samplers/explore.hpp>
 
 #include "search/memory_shares.hpp"
+#include "search/pacer.hpp"
 #include "search/strategies.hpp"
 
 namespace primejump {
@@ -28,12 +28,12 @@ constexpr double most_growth = 4;
 // Below this efficiency of the weights, chains switch to the corrected score.
 constexpr double least_efficiency = 0.4;
 constexpr int most_corrections = 3;
+// Of the budget for integrals, for each such switch.
+constexpr double calibration_share = 0.1;
 // Counted work for each second of the time limit, and the share of it after which a round is
 // dropped only if the chains are still climbing.
 constexpr double work_per_second = 1.2e6;
 constexpr double warmup_share = 0.1;
-// Of the time for the search.
-constexpr double annealing_share = 0.85;
 
 // Enough draws for the tolerance even after thinning has halved them, within a bound on memory.
 std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
@@ -53,148 +53,111 @@ class SamplerRun {
       : options_(&options),
         assessor_(&assessor),
         supervisor_(&supervisor),
-        stop_(supervisor.stop(Phase::search)),
         ensemble_(assessor.fast_target(), start,
                   {.chains = options.chains,
                    .seed = options.seed,
                    .disperse = options.start == "dispersed",
                    .trace_capacity = trace_capacity(options, start.variable_count()),
                    .cache_bytes = MemoryShares(options.memory).chains,
-                   .budget = work_per_second * options.seconds}) {}
+                   .budget = work_per_second * options.seconds}),
+        pacer_(ensemble_, options.chains, supervisor) {}
 
   Outcome for_steps(std::int64_t steps) {
     const std::int64_t warmup = steps / 4;
-    anneal(warmup * 3 / 4);
+    find_modes(warmup * 3 / 4);
     for (std::int64_t sweeps = first_sweeps; ensemble_.steps() < warmup && !stopped();) {
       const std::int64_t left = warmup - ensemble_.steps();
       const std::int64_t length = sweeps * ensemble_.sweep_steps();
       const bool is_last = 3 * length > left;
-      advance(is_last ? left : length, Progress::Stage::warming_up, steps - ensemble_.steps());
+      pacer_.advance(is_last ? left : length, Progress::Stage::warming_up,
+                     steps - ensemble_.steps());
       if (stopped()) {
         break;
       }
-      if (is_last && options_->verify) {
-        Findings findings = survey(ensemble_.round(), false);
-        if (switch_to_corrected(findings)) {
-          break;
-        }
+      if (is_last && check_weights()) {
+        break;
       }
       sweeps *= ensemble_.start_round() ? 1 : 2;
     }
-    advance(steps - ensemble_.steps(), Progress::Stage::sampling, steps - ensemble_.steps());
+    pacer_.advance(steps - ensemble_.steps(), Progress::Stage::sampling, steps - ensemble_.steps());
     return finish(StopReason::steps);
   }
 
   Outcome to_tolerance() {
-    std::int64_t sweeps = first_sweeps;
-    std::int64_t extension = 0;
-    const bool took_all_its_time = anneal(std::nullopt);
-    double level = 0;
-    while (true) {
-      const std::int64_t length = extension > 0 ? extension : sweeps * ensemble_.sweep_steps();
-      level = extension > 0 ? level : ensemble_.worst_best();
-      const bool is_late = ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
-      advance(length, extension > 0 ? Progress::Stage::sampling : Progress::Stage::warming_up,
-              extension > 0 ? length : 4 * length);
-      if (stopped()) {
-        return finish(StopReason::seconds);
-      }
-      sweeps = ensemble_.round_steps() / ensemble_.sweep_steps();
-      const bool must_keep = is_late && ensemble_.worst_best() < level + ensemble_.spread_of_mode();
-      extension = must_keep ? ensemble_.round_steps() : 0;
-      if (sweeps < least_sweeps || ensemble_.round_steps() < least_steps) {
-        sweeps =
-            must_keep ? sweeps : std::max(sweeps, first_sweeps) * (ensemble_.start_round() ? 1 : 2);
-        continue;
-      }
-      const Round round = ensemble_.round();
-      Findings findings = survey(round, true);
-      if (switch_to_corrected(findings)) {
-        extension = 0;
-        continue;
-      }
-      double growth = shortfall(findings);
-      if (growth <= 1) {
-        verify(findings);
-        if (switch_to_corrected(findings)) {
-          extension = 0;
-          continue;
-        }
-        growth = shortfall(findings);
-      }
-      if (growth <= 1) {
-        // The clock has shaped such a run, so it cannot claim to be repeatable.
-        return took_all_its_time ? outcome(round, std::move(findings), StopReason::seconds)
-                                 : conclude(round, std::move(findings));
-      }
-      if (findings.agreement.value_or(Agreement()).is_fair() && growth <= most_growth) {
-        extension = std::llround(static_cast<double>(ensemble_.round_steps()) *
-                                 std::max((1.1 * growth) - 1, 0.25));
-      } else if (!must_keep) {
-        ensemble_.start_round();
-        sweeps *= 2;
+    // The clock has shaped such a run, so it cannot claim to be repeatable.
+    const bool took_all_its_time = find_modes(std::nullopt);
+    for (std::int64_t sweeps = first_sweeps;;) {
+      if (std::optional<Outcome> done = sample_round(sweeps)) {
+        done->stop_reason = took_all_its_time ? StopReason::seconds : done->stop_reason;
+        return std::move(*done);
       }
     }
   }
 
  private:
-  [[nodiscard]] bool stopped() const { return stop_.stop_requested(); }
+  [[nodiscard]] bool stopped() const { return pacer_.stopped(); }
+  [[nodiscard]] bool is_late() const {
+    return ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
+  }
 
-  /// Anneals for longer and longer until the chains are level, within `most_steps` or else within
-  /// a share of the time. True if the time ran out.
-  bool anneal(std::optional<std::int64_t> most_steps) {
-    if (options_->start == "dispersed") {
-      const double start = supervisor_->seconds_elapsed();
-      ensemble_.build_up(most_steps.value_or(std::numeric_limits<std::int64_t>::max()), stop_);
-      note_time(start, ensemble_.steps());
+  bool find_modes(std::optional<std::int64_t> most_steps) {
+    if (options_->start != "dispersed") {
+      return false;
     }
-    const double deadline = annealing_share * supervisor_->deadline(Phase::search);
-    std::int64_t length = 2 * first_sweeps * ensemble_.sweep_steps();
-    for (bool is_last = !ensemble_.should_anneal(); !is_last && !stopped(); length *= 2) {
-      const double start = supervisor_->seconds_elapsed();
-      const double room = most_steps ? static_cast<double>(*most_steps - ensemble_.steps())
-                                     : (deadline - start) / std::max(seconds_per_step_, 1e-12);
-      // The last takes all that is left, rather than leave too little for a longer one.
-      is_last = room < 3 * static_cast<double>(length);
-      length = is_last ? std::max<std::int64_t>(std::llround(room), 0) : length;
-      publish(Progress::Stage::warming_up, 4 * length);
-      const bool are_level = ensemble_.anneal(length, stop_);
-      note_time(start, length);
-      if (are_level || is_last) {
-        return is_last && !most_steps;
+    pacer_.build_up(most_steps);
+    return pacer_.anneal(most_steps);
+  }
+
+  /// Runs a round of at least this many sweeps for as long as it is promising. Unless that ends the
+  /// run, it starts the next and sets its sweeps.
+  std::optional<Outcome> sample_round(std::int64_t& sweeps) {
+    const bool started_late = is_late();
+    const double level = ensemble_.worst_best() + ensemble_.spread_of_mode();
+    std::int64_t length = sweeps * ensemble_.sweep_steps();
+    pacer_.advance(length, started_late ? Progress::Stage::sampling : Progress::Stage::warming_up,
+                   4 * length);
+    while (!stopped()) {
+      sweeps = std::max(ensemble_.round_steps() / ensemble_.sweep_steps(), first_sweeps);
+      double growth = started_late && ensemble_.worst_best() < level ? 2 : 0;
+      if (sweeps >= least_sweeps && ensemble_.round_steps() >= least_steps) {
+        const Round round = ensemble_.round();
+        Findings findings = survey(round, true);
+        if (switch_to_corrected(findings) ||
+            (shortfall(findings) <= 1 && verify_and_switch(findings))) {
+          return std::nullopt;
+        }
+        const double needed = shortfall(findings);
+        if (needed <= 1) {
+          return conclude(round, std::move(findings));
+        }
+        if (findings.agreement->is_fair() && needed <= most_growth) {
+          growth = std::max(1.1 * needed, 1.25);
+        }
+      } else if (!started_late && is_late() && check_weights()) {
+        return std::nullopt;
       }
+      if (growth == 0) {
+        sweeps *= ensemble_.start_round() ? 1 : 2;
+        return std::nullopt;
+      }
+      length = std::llround((growth - 1) * static_cast<double>(ensemble_.round_steps()));
+      pacer_.advance(length, Progress::Stage::sampling, length);
     }
-    return false;
+    return finish(StopReason::seconds);
   }
 
-  void publish(Progress::Stage stage, std::int64_t steps_left) {
-    supervisor_->publish({.stage = stage,
-                          .seconds_left = seconds_per_step_ * static_cast<double>(steps_left),
-                          .steps = ensemble_.steps() * options_->chains,
-                          .largest_se = largest_error_});
-  }
-
-  void note_time(double start, std::int64_t steps) {
-    const double seconds = supervisor_->seconds_elapsed() - start;
-    search_seconds_ += seconds;
-    seconds_per_step_ = seconds / static_cast<double>(std::max<std::int64_t>(steps, 1));
-  }
-
-  void advance(std::int64_t steps, Progress::Stage stage, std::int64_t steps_left) {
-    // Pieces only serve the progress report; whole scans keep them from changing the chains.
-    constexpr std::int64_t pieces = 16;
-    const std::int64_t scan = ensemble_.scan_steps();
-    const std::int64_t piece = seconds_per_step_ * static_cast<double>(steps) > 2
-                                   ? ((steps / pieces / scan) + 1) * scan
-                                   : steps;
-    ensemble_.expect(steps);
-    for (std::int64_t done = 0; done < steps && !stopped(); done += piece) {
-      const std::int64_t length = std::min(piece, steps - done);
-      publish(stage, steps_left - done);
-      const double start = supervisor_->seconds_elapsed();
-      ensemble_.run(length, stop_);
-      note_time(start, length);
+  /// True if that started a round on the corrected score.
+  bool check_weights() {
+    if (!options_->verify) {
+      return false;
     }
+    Findings findings = survey(ensemble_.round(), false);
+    return switch_to_corrected(findings);
+  }
+
+  bool verify_and_switch(Findings& findings) {
+    verify(findings);
+    return switch_to_corrected(findings);
   }
 
   /// The best models around what the round's warm-up found.
@@ -224,7 +187,7 @@ class SamplerRun {
                           std::move(best))};
     findings.agreement = measure_agreement(findings.posterior);
     assessor_->assess(findings);
-    largest_error_ = findings.chain_uncertainty.largest_of_terms();
+    pacer_.note_error(findings.chain_uncertainty.largest_of_terms());
     return findings;
   }
 
@@ -240,10 +203,7 @@ class SamplerRun {
 
   // Integrals need not be much more precise than the chains managed to be.
   void verify(Findings& findings) {
-    supervisor_->publish({.stage = Progress::Stage::verifying,
-                          .seconds_left = 1,
-                          .steps = ensemble_.steps() * options_->chains,
-                          .largest_se = largest_error_});
+    pacer_.announce_verification();
     const double chain_error = findings.chain_uncertainty.largest_of_terms();
     const double room = std::pow(options_->tolerance, 2) - std::pow(chain_error, 2);
     assessor_->verify(findings, std::max(std::sqrt(std::max(room, 0.0)), chain_error / 2));
@@ -254,7 +214,7 @@ class SamplerRun {
       return false;
     }
     // A few rough integrals calibrate the predictions that the chains will run on.
-    assessor_->verify(findings, 0.05);
+    assessor_->verify(findings, 0.05, calibration_share);
     ++corrections_;
     ensemble_.start_round(assessor_->corrected_target());
     return true;
@@ -298,7 +258,7 @@ class SamplerRun {
     return {.findings = std::move(findings),
             .stop_reason = reason,
             .diagnostics = std::move(diagnostics),
-            .search_seconds = search_seconds_,
+            .search_seconds = pacer_.seconds(),
             .cost = ensemble_.cost(),
             .improvements = std::move(improvements)};
   }
@@ -306,15 +266,12 @@ class SamplerRun {
   const SearchOptions* options_;
   Assessor* assessor_;
   Supervisor* supervisor_;
-  std::stop_token stop_;
   Ensemble ensemble_;
+  Pacer pacer_;
   int corrections_ = 0;
   // The round that they belong to, by the length of its warm-up.
   std::int64_t weighed_round_ = -1;
   std::vector<ScoredModel> weighed_;
-  double search_seconds_ = 0;
-  double seconds_per_step_ = 0;
-  std::optional<double> largest_error_;
 };
 
 }  // namespace

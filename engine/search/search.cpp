@@ -30,8 +30,9 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   result.diagnostics.models_weighed =
       std::ranges::count(findings.posterior.candidates(), true, &Candidate::is_weighed);
   result.diagnostics.integrals_verified = assessor.verifier().verified_count();
-  report_models(result, findings, assessor.verifier(), assessor.fast_score(), options.seed);
-  report_inclusion(result, findings, assessor.verifier(), assessor.fast_score(),
+  report_models(result, findings, assessor.verifier(), assessor.fast_score(), options.seed,
+                supervisor.stop(Supervisor::Phase::report));
+  report_inclusion(result, findings, assessor.verifier(),
                    {.seed = options.seed,
                     .budget = 1e5 + (0.02 * outcome.cost),
                     .stop = supervisor.stop(Supervisor::Phase::report)});

@@ -19,6 +19,13 @@ constexpr int cooling_stages = 36;
 constexpr std::array last_temperatures{1.0, 0.5, 0.25, 1.0};
 constexpr std::size_t most_kept = 32;
 
+// Which penalties suit a table is not known, so they vary between chains and annealings.
+Moves with_penalties(Moves moves, std::uint64_t draw) {
+  moves.edge_penalty = 0.5 * static_cast<double>(1 + (mix_bits(draw) % 4));
+  moves.term_penalty = 0.02 * static_cast<double>(1U << (draw % 3));
+  return moves;
+}
+
 }  // namespace
 
 double Ensemble::term_strength() const {
@@ -51,7 +58,11 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   }
   temperatures.insert(temperatures.end(), last_temperatures.begin(), last_temperatures.end());
 
-  set_moves(target_.space->kind() == Space::decomposable);
+  if (target_.space->kind() == Space::decomposable) {
+    for (std::uint64_t draw = annealings_ * chains_.size(); Chain & chain : chains_) {
+      chain.kernel().set_moves(with_penalties(tuner_.moves(), draw++));
+    }
+  }
   for (const double temperature : temperatures) {
     set_ladder({temperature});
     std::ranges::for_each(chains_,
@@ -73,14 +84,6 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   tune_moves();
   warmup_models_ = best_models();
   restart();
-  if (getenv("DBG")) {
-    fprintf(stderr, "anneal %ld top %g cost %.1f:", steps, top, cost_ / 1e6);
-    for (auto& c : chains_)
-      fprintf(stderr, " %.1f(%d)", c.best().rating.log_evidence,
-              c.best().walker->choices().included);
-    fprintf(stderr, "\n");
-  }
-
   return !descends && std::ranges::all_of(chains_, [&, worst = worst_best()](const Chain& chain) {
     return chain.best().rating.log_posterior() < worst + margin;
   });
@@ -100,12 +103,12 @@ void Ensemble::start_from_decomposable(const std::stop_token& stop) {
   search.anneal(4 * search.sweep_steps(), stop);
   search.anneal(std::min(16 * search.sweep_steps(), most_steps), stop);
   for (std::size_t index = 0; const ScoredModel& found : search.best_models()) {
-    chains_[index++].move_to(found.model);
+    move_chain(index++, found.model);
   }
 }
 
 void Ensemble::build_up(std::int64_t most_steps, const std::stop_token& stop) {
-  if (!is_wide() || rates_locally(target_)) {
+  if (!is_wide(*target_.space) || rates_locally(target_)) {
     return;
   }
   start_from_decomposable(stop);
@@ -113,16 +116,15 @@ void Ensemble::build_up(std::int64_t most_steps, const std::stop_token& stop) {
   const Ladder ladder = ladder_;
   set_ladder({1});
   constexpr double cooling = 1.5;
-  for (double threshold = term_strength(); threshold > 1 && moves_.screens; threshold /= cooling) {
-    moves_.threshold = threshold;
-    set_moves(false);
+  Moves moves = tuner_.moves();
+  moves.threshold = term_strength();
+  for (; moves.threshold > 1 && moves.screens; moves.threshold /= cooling) {
+    set_moves(moves);
     run(std::min(2 * sweep_steps(), most_steps - steps()), stop);
   }
-  moves_.threshold = 0;
   set_ladder(ladder);
   // Edits that failed only the threshold say nothing about the posterior.
-  std::ranges::for_each(chains_, [&](Chain& chain) { tally_.absorb(chain.kernel().tally()); });
-  tally_ = EditTally(tally_.slots().size());
+  tuner_.forget(chains_);
   tune_moves();
   warmup_models_ = best_models();
   restart();

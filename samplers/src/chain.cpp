@@ -99,9 +99,17 @@ void Chain::restart_trace(Trace trace) {
   counts_.assign(replicas_.size(), {});
 }
 
+// Where new models take a fit, this costs little if the first rung is stuck, and otherwise keeps a
+// ladder that is not needed from taking most of the time.
+int Chain::first_rung_steps() const {
+  constexpr int weight = 3;
+  const int hotter = static_cast<int>(replicas_.size()) - 1;
+  return steps_per_rung_ * (rates_locally(target_) ? 1 : std::max(weight * hotter, 1));
+}
+
 void Chain::scan(const std::stop_token& stop) {
   for (std::size_t rung = 0; rung < replicas_.size(); ++rung) {
-    advance(rung, steps_per_rung_, stop);
+    advance(rung, rung == 0 ? first_rung_steps() : steps_per_rung_, stop);
   }
   swap_rungs();
   trace_.offer(*replicas_.front().walker, replicas_.front().rating);

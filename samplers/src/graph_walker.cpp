@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include <primejump/graphs/editable_graph.hpp>
 
@@ -31,6 +33,13 @@ class GraphWalker final : public Walker {
 
   [[nodiscard]] Model model() const override { return Model(graph_.graph()); }
   [[nodiscard]] Choices choices() const override { return space_->edge_choices(edge_count_); }
+  [[nodiscard]] bool contains(const VariableSet& term) const override {
+    return graph_.graph().is_complete(term);
+  }
+  [[nodiscard]] std::optional<int> find_edit(const VariableSet& term) const override {
+    const int edit = term.size() == 2 ? space_->free_edge_number(term.front(), term.back()) : -1;
+    return edit >= 0 ? std::optional(edit) : std::nullopt;
+  }
   [[nodiscard]] VariableSet term(int edit) const override {
     return {edges_[edit].first, edges_[edit].second};
   }
@@ -124,14 +133,22 @@ class GraphWalker final : public Walker {
       return Walker::rate_after(edit, current, after);
     }
     return {.log_evidence = after,
-            .log_prior = target().prior->log_weight(
-                space_->edge_choices(edge_count_ + (removes(edit) ? -1 : 1))),
+            .log_prior = log_prior_at(edge_count_ + (removes(edit) ? -1 : 1)),
             .log_proposals = current.log_proposals};
   }
 
  private:
   [[nodiscard]] int degree(int variable) const {
     return static_cast<int>(graph_.neighbours(variable).size());
+  }
+
+  // The weights of the few edge counts around the present one, since some priors are slow.
+  double log_prior_at(int edge_count) {
+    auto& [count, log_weight] = log_priors_.at(edge_count % log_priors_.size());
+    if (std::exchange(count, edge_count + 1) != edge_count + 1) {
+      log_weight = target().prior->log_weight(space_->edge_choices(edge_count));
+    }
+    return log_weight;
   }
 
   double local_change(int edit) {
@@ -176,6 +193,8 @@ class GraphWalker final : public Walker {
   EditableGraph graph_;
   int edge_count_ = 0;
   std::vector<int> members_;
+  // Each with one more than its edge count, so that an unused entry matches none.
+  std::array<std::pair<int, double>, 32> log_priors_{};
 };
 
 }  // namespace

@@ -14,6 +14,15 @@ class HierarchicalWalker final : public Walker {
     const auto missing = std::ranges::count(edits_, false, &Edit::removes);
     return {.included = included_, .excluded = static_cast<int>(missing)};
   }
+  [[nodiscard]] bool contains(const VariableSet& term) const override {
+    return std::ranges::any_of(
+        generators_, [&](const VariableSet& generator) { return term.is_subset_of(generator); });
+  }
+  [[nodiscard]] std::optional<int> find_edit(const VariableSet& term) const override {
+    const int index = position(term.hash());
+    return index < std::ssize(edits_) && edits_[index].term == term ? std::optional(index)
+                                                                    : std::nullopt;
+  }
   [[nodiscard]] VariableSet term(int edit) const override { return edits_[edit].term; }
   [[nodiscard]] bool removes(int edit) const override { return edits_[edit].removes; }
   [[nodiscard]] Change change(int edit) const override { return {{term(edit)}, removes(edit)}; }
@@ -74,10 +83,6 @@ class HierarchicalWalker final : public Walker {
     return term.size() > 1 &&
            (space_->constraints().required.empty() || !space_->required().contains(term));
   }
-  [[nodiscard]] bool contains(const VariableSet& term) const {
-    return std::ranges::any_of(
-        generators_, [&](const VariableSet& generator) { return term.is_subset_of(generator); });
-  }
   [[nodiscard]] int position(std::uint64_t edit_key) const {
     // Lists are short and keys are random, so counting beats a search that mispredicts.
     constexpr std::size_t short_list = 64;
@@ -119,10 +124,9 @@ class HierarchicalWalker final : public Walker {
   }
 
   void erase_edit(const VariableSet& term) {
-    const int index = position(term.hash());
-    if (index < std::ssize(edits_) && edits_[index].term == term) {
-      keys_.erase(keys_.begin() + index);
-      edits_.erase(edits_.begin() + index);
+    if (const std::optional<int> index = find_edit(term)) {
+      keys_.erase(keys_.begin() + *index);
+      edits_.erase(edits_.begin() + *index);
     }
   }
 

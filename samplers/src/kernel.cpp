@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "proposals.hpp"
+
 namespace primejump {
 namespace {
 
@@ -19,12 +21,12 @@ constexpr double log_least_pass = -9;
 std::uint64_t estimate_key(std::uint64_t from, std::uint64_t to) { return mix_bits(from) ^ to; }
 
 // A model that is too large to hold may have more cliques around an edge than can be listed.
-std::optional<double> estimate_edit(const Probe& probe, const Walker& walker, int edit,
-                                    bool backwards) {
+template <class Proposal>
+std::optional<double> estimate_from(const Probe& probe, const Proposal& proposal, bool backwards) {
   if (!probe.is_holding()) {
     return std::nullopt;
   }
-  Change change = walker.change(edit);
+  Change change = proposal.change();
   change.removes = change.removes != backwards;
   return probe.estimate(change);
 }
@@ -157,61 +159,75 @@ Probe& Kernel::probe_of(Replica& replica) {
   return *replica.probe;
 }
 
-std::optional<double> Kernel::hold_neighbour(Replica& replica, int edit) {
+template <class Proposal>
+std::optional<double> Kernel::hold_neighbour(Replica& replica, const Proposal& proposal) {
   const Probe& present = probe_of(replica);
-  spare_key_ = replica.walker->key_after(edit);
-  const Model model = replica.walker->model_after(edit);
-  return present.is_holding() ? spare_->hold(model, &present, replica.walker->change(edit))
-                              : spare_->hold(model, nullptr, {});
+  spare_key_ = proposal.key();
+  return present.is_holding() ? spare_->hold(proposal.model(), &present, proposal.change())
+                              : spare_->hold(proposal.model(), nullptr, {});
 }
 
 // Delayed acceptance (Christen and Fox, 2005): the second stage undoes the screen's bias.
-bool Kernel::try_screened_edit(const Step& step, int edit) {
+template <class Proposal>
+bool Kernel::try_screened(const Step& step, const Proposal& proposal) {
   Replica& replica = step.replica;
-  Walker& walker = *replica.walker;
-  if (!walker.allows(edit)) {
-    ++step.counts.outside;
-    return false;
-  }
-  const std::uint64_t key = walker.key_after(edit);
-  const double direction = walker.removes(edit) ? -1 : 1;
-  const double log_prior_guess = direction * (moves_.log_prior_odds - moves_.threshold);
-  const double log_pass = log_screen_pass(
-      estimates_.recall(estimate_key(walker.key(), key),
-                        [&] { return estimate_edit(probe_of(replica), walker, edit, false); }),
-      step.coldness, log_prior_guess);
+  const std::uint64_t from = replica.walker->key();
+  const std::uint64_t key = proposal.key();
+  const double log_prior_guess = proposal.growth() * (moves_.log_prior_odds - moves_.threshold);
+  const auto estimate = [&] { return estimate_from(probe_of(replica), proposal, false); };
+  const double log_pass = log_screen_pass(estimates_.recall(estimate_key(from, key), estimate),
+                                          step.coldness, log_prior_guess);
   if (!step.random.accept(log_pass)) {
     return false;
   }
   const Rating proposed = ratings_.recall(
-      key, [&] { return walker.rate_after(edit, replica.rating, hold_neighbour(replica, edit)); });
+      key, [&] { return proposal.rate(replica.rating, hold_neighbour(replica, proposal)); });
   if (proposed.log_evidence == log_zero) {
     count_refusal(proposed, step.counts);
     return false;
   }
   // The way back passes with probability at most 1, which may already be too little.
-  const double margin = log_acceptance(replica.rating, proposed, step.coldness) -
-                        (direction * moves_.threshold) - log_pass + step.random.exponential();
+  const double margin = log_acceptance(replica.rating, proposed, step.coldness) +
+                        proposal.log_hastings(replica.rating, proposed) -
+                        (proposal.growth() * moves_.threshold) - log_pass +
+                        step.random.exponential();
   const auto estimate_back = [&] {
     if (spare_key_ != key) {
       ++ratings_.misses;
-      hold_neighbour(replica, edit);
+      hold_neighbour(replica, proposal);
     }
-    return estimate_edit(*spare_, walker, edit, true);
+    return estimate_from(*spare_, proposal, true);
   };
   if (margin < 0 ||
-      margin + log_screen_pass(estimates_.recall(estimate_key(key, walker.key()), estimate_back),
+      margin + log_screen_pass(estimates_.recall(estimate_key(key, from), estimate_back),
                                step.coldness, -log_prior_guess) <
           0) {
     return false;
   }
-  walker.apply(edit);
+  proposal.apply();
   replica.rating = proposed;
   if (spare_key_ == key && replica.probe) {
     std::swap(spare_, replica.probe);
     std::swap(spare_key_, replica.probe_key);
   }
   return true;
+}
+
+bool Kernel::try_screened_edit(const Step& step, int edit) {
+  if (!step.replica.walker->allows(edit)) {
+    ++step.counts.outside;
+    return false;
+  }
+  return try_screened(step, EditProposal(*step.replica.walker, edit));
+}
+
+bool Kernel::try_triangle(const Step& step) {
+  const VariableSet& triangle =
+      moves_.triangles[step.random.below(static_cast<int>(moves_.triangles.size()))];
+  const auto proposal =
+      TriangleProposal::draw(*step.replica.walker, target_.space->kind(), triangle, step.random);
+  step.counts.outside += proposal ? 0 : 1;
+  return proposal && try_screened(step, *proposal);
 }
 
 int Kernel::advance(Replica& replica, double coldness, int count, Random& random,
@@ -221,13 +237,13 @@ int Kernel::advance(Replica& replica, double coldness, int count, Random& random
   const Focus& focus = *moves_.focus;
   // One random word makes all three choices.
   constexpr unsigned share_bits = 12;
-  const auto nearby_limit = static_cast<std::uint64_t>(moves_.nearby_share * (1U << share_bits));
+  const auto special_limit = static_cast<std::uint64_t>(moves_.special_share * (1U << share_bits));
   int made = 0;
   bool accepted = false;
   for (; made < count && !accepted && !stop.stop_requested(); ++made) {
     const std::uint64_t word = random();
-    if (((word >> Focus::random_bits) & ((1U << share_bits) - 1)) < nearby_limit) {
-      accepted = try_nearby(step);
+    if (((word >> Focus::random_bits) & ((1U << share_bits) - 1)) < special_limit) {
+      accepted = moves_.screens ? try_triangle(step) : try_nearby(step);
       continue;
     }
     constexpr unsigned edit_bits = 40;

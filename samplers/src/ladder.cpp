@@ -52,7 +52,6 @@ Ladder initial_ladder() { return {1, coolest_top}; }
 
 Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
                    const LadderNeeds& needs) {
-  if (getenv("TOP") && atof(getenv("TOP")) == 1) return {1};
   if (ladder.size() < 2) {
     return ladder;
   }
@@ -71,10 +70,8 @@ Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
                      (value - from[upper - 1]) / (from[upper] - from[upper - 1]));
   };
 
-  double top = getenv("TOP")
-                   ? atof(getenv("TOP"))
-                   : std::max(next_top(ladder.back(), counts.back(), needs.edits, needs.terms),
-                              std::min(needs.least_top, 2 * ladder.back()));
+  double top = std::max(next_top(ladder.back(), counts.back(), needs.edits, needs.terms),
+                        std::min(needs.least_top, 2 * ladder.back()));
   // Rungs that are too far apart to swap would only waste time.
   const int rungs = static_cast<int>(std::clamp<double>(needs.affordable_rungs, 2, most_rungs));
   const double most_barrier = wanted_rejection * (rungs - 1);

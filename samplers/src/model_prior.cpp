@@ -43,6 +43,11 @@ ModelPrior ModelPrior::beta_binomial(double included, double excluded) {
 
 ModelPrior ModelPrior::uniform() { return {Kind::uniform, 0.5, 0.5}; }
 
+ModelPrior ModelPrior::usual(int variable_count) {
+  constexpr int most_with_even_odds = 10;
+  return variable_count <= most_with_even_odds ? ModelPrior() : beta_binomial(1, 3);
+}
+
 double ModelPrior::log_weight(Choices choices) const {
   if (kind_ == Kind::inclusion_probability) {
     return (choices.included * std::log(included_)) + (choices.excluded * std::log(excluded_));

@@ -62,16 +62,12 @@ void sort_best_first(std::vector<ScoredModel>& models) {
   });
 }
 
-Rating Walker::rate() const {
-  return rate_with(target_.score != nullptr ? target_.score->log_evidence(model()) : 0);
-}
-
 Rating Walker::rate_after(int edit, const Rating& /*current*/, std::optional<double> log_evidence) {
   if (!allows(edit)) {
     return {};
   }
   const int undo = apply(edit);
-  const Rating rating = log_evidence ? rate_with(*log_evidence) : rate();
+  const Rating rating = rate(log_evidence);
   apply(undo);
   return rating;
 }
@@ -83,9 +79,12 @@ Model Walker::model_after(int edit) {
   return result;
 }
 
-Rating Walker::rate_with(double log_evidence) const {
+Rating Walker::rate(std::optional<double> log_evidence) const {
+  if (!log_evidence && target_.score != nullptr) {
+    log_evidence = target_.score->log_evidence(model());
+  }
   const ModelPrior& prior = *target_.prior;
-  return {.log_evidence = log_evidence,
+  return {.log_evidence = log_evidence.value_or(0),
           .log_prior = prior.kind() == ModelPrior::Kind::custom ? custom_log_prior(prior, model())
                                                                 : prior.log_weight(choices()),
           .log_proposals = std::log(edit_count() + 1.0)};

@@ -1,1 +1,1 @@
-primejump_add_test(samplers SOURCES diagnostics_test.cpp LIBRARIES primejump::samplers)
+primejump_add_test(samplers SOURCES diagnostics_test.cpp moves_test.cpp LIBRARIES primejump::samplers)

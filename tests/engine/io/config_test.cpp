@@ -85,8 +85,8 @@ output: {models: +7}
                          .encoding = "latin1"};
   EXPECT_EQ(config.data, data);
   EXPECT_EQ(config.conjugate.alpha, 0.25);
-  EXPECT_EQ(config.problem.prior.kind(), ModelPrior::Kind::beta_binomial);
-  EXPECT_EQ(config.problem.prior.parameters(), std::pair(1.0, 3.0));
+  EXPECT_EQ(config.problem.prior->kind(), ModelPrior::Kind::beta_binomial);
+  EXPECT_EQ(config.problem.prior->parameters(), std::pair(1.0, 3.0));
   EXPECT_EQ(config.problem.space, Space::hierarchical);
   EXPECT_EQ(config.problem.require, (NamedTerms{{"y", "no"}}));
   EXPECT_EQ(config.problem.forbid, config.problem.require);
@@ -117,12 +117,12 @@ TEST_F(ConfigTest, PathsStartWhereTheyWereGiven) {
 TEST_F(ConfigTest, OverridesReplaceAPriorAndAddToLevels) {
   const std::string yaml =
       minimal + "  levels: {a: [1, 2]}\nprior:\n  models: {inclusion_probability: 7}\n";
-  EXPECT_EQ(load(yaml, {"prior.models=uniform"}).problem.prior.kind(), ModelPrior::Kind::uniform);
+  EXPECT_EQ(load(yaml, {"prior.models=uniform"}).problem.prior->kind(), ModelPrior::Kind::uniform);
   const Config config =
       load(yaml, {"prior.models.inclusion_probability=9", "prior.models.beta_binomial=[1,2]",
                   "data.levels.b.c=[x,y]", "search.start=[a,b][b,c]", "search={seed: 5, chains: 2}",
                   "search.seed=6", "data.separator=,", "data.count='0'"});
-  EXPECT_EQ(config.problem.prior.parameters(), std::pair(1.0, 2.0));
+  EXPECT_EQ(config.problem.prior->parameters(), std::pair(1.0, 2.0));
   EXPECT_EQ(config.data.levels,
             (std::map<std::string, Texts>{{"a", {"1", "2"}}, {"b.c", {"x", "y"}}}));
   EXPECT_EQ(config.search.start, "[a,b][b,c]");

@@ -47,15 +47,16 @@ double log_prior(const Problem& problem, const Model& model, std::span<const Var
   for (const VariableSet& term : terms) {
     (model.contains(term) ? taken : declined) += is_choice(problem, model, term) ? 1 : 0;
   }
-  const auto [first, second] = problem.prior.parameters();
-  switch (problem.prior.kind()) {
+  const ModelPrior prior = problem.prior.value_or(ModelPrior());
+  const auto [first, second] = prior.parameters();
+  switch (prior.kind()) {
     case ModelPrior::Kind::inclusion_probability:
       return (taken * std::log(first)) + (declined * std::log1p(-first));
     case ModelPrior::Kind::beta_binomial:
       return log_gamma(first + taken) + log_gamma(second + declined) -
              log_gamma(first + second + taken + declined);
     case ModelPrior::Kind::custom:
-      return problem.prior.log_weight(model);
+      return prior.log_weight(model);
     default:
       return 0;
   }

@@ -48,6 +48,8 @@ struct BayesFactor {
   std::size_t denominator = 0;
   double log_bayes_factor = 0;
   double log_bayes_factor_se = 0;
+  /// It can be verified where the two evidences are not.
+  Grade grade = Grade::exact;
 };
 
 struct Comparison {

@@ -28,6 +28,7 @@ class Analysis {
                                  std::stop_token stop = {}) const;
 
  private:
+  void settle_prior();
   [[nodiscard]] Problem problem() const;
 
   Config config_;

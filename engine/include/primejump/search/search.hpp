@@ -22,7 +22,8 @@ using NamedTerms = std::vector<std::vector<std::string>>;
 struct Problem {
   Space space = Space::graphical;
   std::shared_ptr<const Score> score{};
-  ModelPrior prior{};
+  /// Unset: ModelPrior::usual.
+  std::optional<ModelPrior> prior{};
   NamedTerms require{};
   NamedTerms forbid{};
   /// The size of the largest generator.

@@ -49,12 +49,15 @@ class Chain {
   /// Starts new counts, and this trace at the current model.
   void restart_trace(Trace trace);
 
-  /// Makes `steps_per_rung` proposals at each temperature, offers swaps, and extends the trace.
-  /// A stop request cuts it short.
+  /// Makes `steps_per_rung` proposals at each temperature, or more at the first, offers swaps, and
+  /// extends the trace. A stop request cuts it short.
   void scan(const std::stop_token& stop = {});
   /// Makes proposals at the first rung only.
   void step(int count, const std::stop_token& stop = {});
 
+  [[nodiscard]] std::int64_t scan_steps() const {
+    return first_rung_steps() + (steps_per_rung_ * (std::ssize(replicas_) - 1));
+  }
   [[nodiscard]] Kernel& kernel() { return kernel_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] Trace& trace() { return trace_; }
@@ -69,6 +72,7 @@ class Chain {
 
  private:
   void advance(std::size_t rung, int count, const std::stop_token& stop);
+  [[nodiscard]] int first_rung_steps() const;
   void swap_rungs();
   void note_if_best(const Replica& replica);
 

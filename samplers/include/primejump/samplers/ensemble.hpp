@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <vector>
 
-#include <primejump/samplers/chain.hpp>
+#include <primejump/samplers/move_tuner.hpp>
 
 namespace primejump {
 
@@ -45,12 +45,16 @@ class Ensemble {
   /// `start` must be in the target's space and small enough to score.
   Ensemble(const Target& target, const Model& start, const EnsembleOptions& options);
 
+  /// Warm-up: moves a chain to a model of the space that is small enough to score.
+  void move_chain(std::size_t chain, const Model& model);
   /// Warm-up in a wide space whose edits are dear: builds each chain's model from a decomposable
   /// one, strong terms first. In random order, weak terms would swell the covers and crowd out
   /// better ones. Elsewhere it does nothing. It makes at most `most_steps` proposals.
   void build_up(std::int64_t most_steps, const std::stop_token& stop = {});
   /// Whether it pays to anneal before tempering: in a wide space whose edits are cheap.
-  [[nodiscard]] bool should_anneal() const { return is_wide() && rates_locally(target_); }
+  [[nodiscard]] bool should_anneal() const {
+    return is_wide(*target_.space) && rates_locally(target_);
+  }
   /// Warm-up: heats and cools each chain in at most this many proposals, and starts a round. The
   /// first call only descends. True if the chains' best models are now about equally good.
   bool anneal(std::int64_t steps, const std::stop_token& stop = {});
@@ -77,24 +81,22 @@ class Ensemble {
   /// Those that beat every chain, in order of time.
   [[nodiscard]] std::vector<Milestone> milestones() const;
 
-  [[nodiscard]] std::int64_t scan_steps() const { return steps_per_rung_ * std::ssize(ladder_); }
+  [[nodiscard]] std::int64_t scan_steps() const { return chains_.front().scan_steps(); }
   /// The proposals per chain after which each rung has tried about each edit once.
   [[nodiscard]] std::int64_t sweep_steps() const;
   /// Per chain, in the present round and in all.
   [[nodiscard]] std::int64_t round_steps() const { return steps() - warmup_steps_; }
   [[nodiscard]] std::int64_t steps() const;
   /// The work of scoring so far, in the units of Score::cost.
-  [[nodiscard]] double cost() const { return cost_; }
+  [[nodiscard]] double cost() const { return tuner_.cost(); }
 
  private:
   void restart();
-  [[nodiscard]] bool is_wide() const;
   void start_from_decomposable(const std::stop_token& stop);
   [[nodiscard]] double term_strength() const;
-  void set_moves(bool penalises);
+  void set_moves(const Moves& moves);
   void set_ladder(const Ladder& ladder);
-  void tune_moves();
-  void count_cost();
+  void tune_moves(std::span<const Trace> traces = {});
 
   Target target_;
   EnsembleOptions options_;
@@ -105,15 +107,7 @@ class Ensemble {
   int annealings_ = 0;
   // Where they ended, the latest last.
   std::vector<ScoredModel> annealed_;
-  Moves moves_;
-  EditTally tally_;
-  // What one rating and one estimate cost at present, and how many have been paid for.
-  double rating_cost_ = 0;
-  double estimate_cost_ = 0;
-  double cost_ = 0;
-  std::int64_t counted_steps_ = 0;
-  std::int64_t counted_ratings_ = 0;
-  std::int64_t counted_estimates_ = 0;
+  MoveTuner tuner_;
   std::vector<Chain> chains_;
   std::vector<ScoredModel> warmup_models_;
   std::int64_t warmup_steps_ = 0;

@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
+
+#include <primejump/samplers/trace.hpp>
 
 namespace primejump {
 
@@ -35,6 +38,12 @@ class EditTally {
   std::vector<Slot> slots_;
 };
 
+/// How much each term's frequency varies between batches of draws, beside the worst: 1 for a term
+/// that holds the chains back. Terms that never vary are left out.
+using Needs = std::map<VariableSet, double>;
+
+[[nodiscard]] Needs measure_needs(std::span<const Trace> traces);
+
 /// Informed proposals: the share of each term's edits that a chain follows up. An edit and its
 /// reverse have the same term, so any fixed shares leave the target invariant.
 class Focus {
@@ -44,8 +53,9 @@ class Focus {
 
   /// Follows up everything.
   Focus() = default;
-  /// Spends little on terms that were often proposed and seldom accepted.
-  explicit Focus(const EditTally& tally);
+  /// Spends little on terms that were often proposed and seldom accepted. With needs, it also
+  /// spends little on terms that mix much better than the worst.
+  explicit Focus(const EditTally& tally, const Needs& needs = {});
 
   [[nodiscard]] bool admits(std::uint64_t edit_key, std::uint64_t random_word) const {
     return static_cast<std::uint8_t>(random_word) <= limits_[edit_key & (limits_.size() - 1)];

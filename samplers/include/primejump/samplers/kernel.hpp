@@ -38,8 +38,10 @@ struct Replica {
 /// Which moves a kernel makes. All but the threshold leave the target at temperature 1 invariant.
 struct Moves {
   std::shared_ptr<const Focus> focus = std::make_shared<Focus>();
-  /// The share of proposals that come from Walker::propose_nearby.
-  double nearby_share = 0;
+  /// The share of proposals that are not uniform edits. With a screen they add or remove one of the
+  /// triangles whole, and otherwise they come from Walker::propose_nearby.
+  double special_share = 0;
+  std::vector<VariableSet> triangles{};
   /// Whether the score's probes screen the edits.
   bool screens = false;
   /// What the screen takes one more edge or term to add to the log prior.
@@ -59,6 +61,7 @@ class Kernel {
   /// Its memory takes up to about `bytes`.
   Kernel(const Target& target, std::size_t bytes, std::size_t tally_slots = 0);
 
+  [[nodiscard]] const Moves& moves() const { return moves_; }
   void set_moves(Moves moves);
   /// Forgets all ratings. Replicas must then be rated again, and drop their probes.
   void set_target(const Target& target);
@@ -98,11 +101,15 @@ class Kernel {
 
   bool try_edit(const Step& step, int edit, double hastings = 1, double log_ratio_so_far = 0);
   [[nodiscard]] double log_ratio(const Step& step, int edit, const Rating& proposed) const;
+  template <class Proposal>
+  bool try_screened(const Step& step, const Proposal& proposal);
   bool try_screened_edit(const Step& step, int edit);
+  bool try_triangle(const Step& step);
   bool try_nearby(const Step& step);
   Rating rate(Replica& replica, int edit);
   Probe& probe_of(Replica& replica);
-  std::optional<double> hold_neighbour(Replica& replica, int edit);
+  template <class Proposal>
+  std::optional<double> hold_neighbour(Replica& replica, const Proposal& proposal);
 
   Target target_;
   std::size_t bytes_;

@@ -32,6 +32,10 @@ class ModelPrior {
   [[nodiscard]] static ModelPrior inclusion_probability(double probability);
   [[nodiscard]] static ModelPrior beta_binomial(double included, double excluded);
   [[nodiscard]] static ModelPrior uniform();
+  /// An inclusion probability of one half up to ten variables. Beyond that, so many pairs would
+  /// give false edges by chance, and it is beta_binomial(1, 3), which learns how dense the graph
+  /// is.
+  [[nodiscard]] static ModelPrior usual(int variable_count);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   /// The inclusion probability and its complement, or the two shapes of the beta distribution.

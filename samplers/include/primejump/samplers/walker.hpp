@@ -88,6 +88,9 @@ class Walker {
   [[nodiscard]] std::uint64_t key_after(int edit) const { return key_ ^ edit_keys_[edit]; }
 
   [[nodiscard]] int edit_count() const { return static_cast<int>(edit_keys_.size()); }
+  /// For an interaction.
+  [[nodiscard]] virtual bool contains(const VariableSet& term) const = 0;
+  [[nodiscard]] virtual std::optional<int> find_edit(const VariableSet& term) const = 0;
   [[nodiscard]] virtual VariableSet term(int edit) const = 0;
   [[nodiscard]] virtual bool removes(int edit) const = 0;
   /// In a graph space that includes the cliques around the edge.
@@ -110,7 +113,8 @@ class Walker {
     return {};
   }
 
-  [[nodiscard]] Rating rate() const;
+  /// The model is scored unless its log evidence is given.
+  [[nodiscard]] Rating rate(std::optional<double> log_evidence = {}) const;
   /// Rates the model that the edit leads to, given the current one's rating, and stays put. It is
   /// scored unless its log evidence is given.
   [[nodiscard]] virtual Rating rate_after(int edit, const Rating& current,
@@ -126,7 +130,6 @@ class Walker {
   [[nodiscard]] const Target& target() const { return target_; }
   void set_key(std::uint64_t key) { key_ = key; }
   void set_edit_keys(std::span<const std::uint64_t> keys) { edit_keys_ = keys; }
-  [[nodiscard]] Rating rate_with(double log_evidence) const;
 
  private:
   Target target_;

@@ -1,0 +1,126 @@
+#include <primejump/samplers/move_tuner.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace primejump {
+namespace {
+
+constexpr std::size_t least_wide_edges = 40;
+constexpr double recalled_step_cost = 0.015;
+// Below this cost of a rating, a screen would cost about as much as it saves.
+constexpr double least_screened_cost = 12;
+constexpr double most_probe_ratio = 8;
+// In a wide space components soon grow, so a probe of this cost is kept even while they are small.
+constexpr double quick_probe = 3000;
+constexpr double least_triangle_need = 0.1;
+// Per sweep, and the most of a sweep that they may take.
+constexpr double tries_per_triangle = 2;
+constexpr double most_triangle_share = 0.5;
+constexpr double nearby_tries_per_variable = 40;
+constexpr double most_nearby_share = 0.75;
+
+std::size_t slots_for(const ModelSpace& space) {
+  constexpr std::size_t most_slots = 1U << 20U;
+  const std::size_t per_edge = space.kind() == Space::hierarchical ? 32 : 16;
+  return is_wide(space) ? std::min(std::bit_ceil(per_edge * space.free_edges().size()), most_slots)
+                        : 0;
+}
+
+double log_prior_odds(const ModelPrior& prior, Choices choices) {
+  return prior.log_weight(Choices{.included = choices.included + 1, .excluded = choices.excluded}) -
+         prior.log_weight(Choices{.included = choices.included, .excluded = choices.excluded + 1});
+}
+
+/// The mean cost of rating a neighbour of the model, over a few of them.
+double neighbour_cost(const Target& target, const Model& model) {
+  constexpr int sampled = 8;
+  const auto walker = make_walker(target, model);
+  double total = 0;
+  for (int sample = 0; sample < sampled && walker->edit_count() > 0; ++sample) {
+    const auto edit = static_cast<int>(mix_bits(sample) % walker->edit_count());
+    total += edit_cost(target, walker->allows(edit) ? walker->model_after(edit) : model);
+  }
+  return total / sampled;
+}
+
+}  // namespace
+
+bool is_wide(const ModelSpace& space) { return space.free_edges().size() >= least_wide_edges; }
+
+MoveTuner::MoveTuner(const ModelSpace& space)
+    : tally_(slots_for(space)), steps_{.price = recalled_step_cost} {}
+
+void MoveTuner::note_needs(std::span<const Trace> traces) {
+  // A term that held the chains back may do so again, even if it rested for a round.
+  std::ranges::for_each(needs_, [](auto& entry) { entry.second /= 2; });
+  for (const auto& [term, need] : measure_needs(traces)) {
+    needs_[term] = std::max(needs_[term], need);
+  }
+  moves_.triangles.clear();
+  for (const auto& [term, need] : needs_) {
+    if (term.size() == 3 && need > least_triangle_need) {
+      moves_.triangles.push_back(term);
+    }
+  }
+}
+
+void MoveTuner::choose_screen(const Target& target, const Walker& typical) {
+  const Model model = typical.model();
+  ratings_.price = neighbour_cost(target, model);
+  const bool wide = is_wide(*target.space);
+  if (!wide && ratings_.price < least_screened_cost) {
+    return;
+  }
+  const double probe_cost = target.score->score().probe_cost(model);
+  moves_.screens = probe_cost < std::max(most_probe_ratio * ratings_.price, wide ? quick_probe : 0);
+  if (moves_.screens) {
+    moves_.log_prior_odds = log_prior_odds(*target.prior, typical.choices());
+    moves_.special_share = std::min(
+        most_triangle_share, tries_per_triangle * static_cast<double>(moves_.triangles.size()) /
+                                 (typical.edit_count() + 1));
+    ratings_.price = probe_cost;
+    estimates_.price = 2 + (probe_cost / 30);
+  }
+}
+
+void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<const Trace> traces) {
+  tally_.fade();
+  std::ranges::for_each(chains, [&](Chain& chain) { tally_.absorb(chain.kernel().tally()); });
+  const ModelSpace& space = *target.space;
+  if (moves_.screens && is_wide(space) && !traces.empty()) {
+    note_needs(traces);
+  }
+  moves_.focus = std::make_shared<Focus>(tally_, needs_);
+  moves_.screens = false;
+  moves_.special_share = 0;
+  if (target.score != nullptr && !rates_locally(target)) {
+    choose_screen(target, *chains.front().replica(0).walker);
+    return;
+  }
+  ratings_.price = edit_cost(target, space.required());
+  if (is_wide(space) && rates_locally(target)) {
+    const auto edges = static_cast<double>(space.free_edges().size());
+    moves_.special_share =
+        std::min(most_nearby_share, nearby_tries_per_variable * space.variable_count() / edges);
+  }
+}
+
+void MoveTuner::forget(std::span<Chain> chains) {
+  tally_ = EditTally(tally_slots());
+  std::ranges::for_each(chains, [&](Chain& chain) { chain.kernel().tally() = tally_; });
+}
+
+void MoveTuner::count_cost(std::span<const Chain> chains) {
+  const auto pay = [&](Work& work, auto count_of) {
+    std::int64_t count = 0;
+    std::ranges::for_each(chains, [&](const Chain& chain) { count += count_of(chain); });
+    cost_ += work.price * static_cast<double>(count - std::exchange(work.paid, count));
+  };
+  pay(steps_, [](const Chain& chain) { return chain.steps(); });
+  pay(ratings_, [](const Chain& chain) { return chain.kernel().ratings(); });
+  pay(estimates_, [](const Chain& chain) { return chain.kernel().estimates(); });
+}
+
+}  // namespace primejump
