@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,6 +13,7 @@
 #include <primejump/samplers/log_math.hpp>
 
 #include "evidence/conjugate_probe.hpp"
+#include "loglinear/cover_fit.hpp"
 #include "loglinear/fitter.hpp"
 
 namespace primejump {
@@ -39,6 +41,14 @@ struct Workspace {
 
 struct ConjugateScore::Workspaces : tbb::enumerable_thread_specific<Workspace> {
   using enumerable_thread_specific::enumerable_thread_specific;
+};
+
+/// A component is too large if it has neither.
+struct ConjugateScore::Ways {
+  std::optional<Method> by_parameters{};
+  /// Set if it is the cheaper.
+  std::optional<JunctionTree> by_cover{};
+  double cost = std::numeric_limits<double>::infinity();
 };
 
 ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
@@ -86,10 +96,25 @@ double ConjugateScore::saturated_log_evidence(const VariableSet& variables) cons
   return log_normaliser_ + sums_.log_rising(variables, log_share);
 }
 
-std::optional<Method> ConjugateScore::lay_out(const Component& component, Design& design) const {
-  return design.assign(component.generators, prior_.levels, most_parameters)
-             ? choose_method(design, max_cells_)
-             : std::nullopt;
+ConjugateScore::Ways ConjugateScore::lay_out(const Component& component, Design& design) const {
+  Ways ways;
+  if (!design.assign(component.generators, prior_.levels, most_listed_parameters)) {
+    return ways;
+  }
+  if (design.parameter_count() <= most_parameters) {
+    ways.by_parameters = choose_method(design, max_cells_);
+    ways.cost = ways.by_parameters ? ways.by_parameters->fit_cost() : ways.cost;
+  }
+  constexpr double quick_fit = 100;
+  if (ways.cost > quick_fit) {
+    auto cover = chordal_cover(component.generators, prior_.levels, max_cells_);
+    if (cover && free_direction_count(design, *cover) <= most_parameters &&
+        cover_fit_cost(design, *cover) < ways.cost) {
+      ways.cost = cover_fit_cost(design, *cover);
+      ways.by_cover = std::move(cover);
+    }
+  }
+  return ways;
 }
 
 double ConjugateScore::log_evidence(const Component& component) const {
@@ -97,15 +122,23 @@ double ConjugateScore::log_evidence(const Component& component) const {
     return saturated_log_evidence(component.variables);
   }
   Workspace& workspace = workspaces_->local();
-  const std::optional<Method> method = lay_out(component, workspace.design);
-  return method ? workspace.fitter.fit(workspace.design, *method).log_constant -
-                      log_uniform_constant(workspace.design, alpha_)
-                : log_zero;
+  const Design& design = workspace.design;
+  Fitter& fitter = workspace.fitter;
+  const Ways ways = lay_out(component, workspace.design);
+  if (const auto log_laplace = ways.by_cover
+                                   ? log_laplace_by_cover(design, *ways.by_cover, fitter.cache())
+                                   : std::nullopt) {
+    return *log_laplace + fitter.stirling_correction(design) - log_uniform_constant(design, alpha_);
+  }
+  return ways.by_parameters ? fitter.fit(design, *ways.by_parameters).log_constant -
+                                  log_uniform_constant(design, alpha_)
+                            : log_zero;
 }
 
 bool ConjugateScore::can_score(const Model& model) const {
   return std::ranges::all_of(decompose(model).components, [&](const Component& component) {
-    return component.is_saturated() || lay_out(component, workspaces_->local().design);
+    return component.is_saturated() ||
+           std::isfinite(lay_out(component, workspaces_->local().design).cost);
   });
 }
 
@@ -113,8 +146,8 @@ double ConjugateScore::cost(const Component& component) const {
   if (component.is_saturated()) {
     return sums_.cost(component.variables);
   }
-  const std::optional<Method> method = lay_out(component, workspaces_->local().design);
-  return method ? method->fit_cost() : 2.0 * component.variables.size();
+  const Ways ways = lay_out(component, workspaces_->local().design);
+  return std::isfinite(ways.cost) ? ways.cost : 2.0 * component.variables.size();
 }
 
 std::unique_ptr<Probe> ConjugateScore::make_probe(std::size_t bytes) const {
@@ -134,12 +167,12 @@ Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
 
 std::string describe_size_limit(const Score& score) {
   const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
-  return conjugate == nullptr
-             ? "The score sets that limit."
-             : fmt::format(
-                   "A prime component that is not saturated can have up to {} parameters, and {} "
-                   "cells (search.max_cells) in the cliques of its chordal cover.",
-                   ConjugateScore::most_parameters, conjugate->max_cells());
+  return conjugate == nullptr ? "The score sets that limit."
+                              : fmt::format(
+                                    "A prime component that is not saturated can have up to {1} "
+                                    "cells (search.max_cells) in the cliques of its chordal cover, "
+                                    "and up to {0} parameters unless it is nearly decomposable.",
+                                    ConjugateScore::most_parameters, conjugate->max_cells());
 }
 
 std::shared_ptr<const Score> conjugate_score(const Table& table, const ConjugateOptions& options) {

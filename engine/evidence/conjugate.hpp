@@ -9,7 +9,6 @@
 #include "evidence/margin_sums.hpp"
 #include "evidence/symptoms.hpp"
 #include "loglinear/margins.hpp"
-#include "loglinear/moments.hpp"
 
 namespace primejump {
 
@@ -18,8 +17,10 @@ enum class Side { posterior, prior };
 
 class ConjugateScore final : public Score {
  public:
-  /// In a component that is not saturated.
+  /// A component that is not saturated can have this many parameters, or else lack this many of its
+  /// cover's and have up to the second number.
   static constexpr int most_parameters = 1500;
+  static constexpr int most_listed_parameters = 30'000;
 
   ConjugateScore(Table table, const ConjugateOptions& options);
   ConjugateScore(const ConjugateScore&) = delete;
@@ -48,10 +49,11 @@ class ConjugateScore final : public Score {
 
  private:
   struct Workspaces;
+  struct Ways;
 
   [[nodiscard]] double saturated_log_evidence(const VariableSet& variables) const;
-  /// Lists the component's terms and chooses how to fit them, unless it is too large.
-  [[nodiscard]] std::optional<Method> lay_out(const Component& component, Design& design) const;
+  /// Lists the component's terms, and finds the ways to fit them.
+  [[nodiscard]] Ways lay_out(const Component& component, Design& design) const;
 
   MarginSums sums_;
   double alpha_;

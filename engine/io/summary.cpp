@@ -127,7 +127,7 @@ Row inclusion_row(const Inclusion& term, const Result& result) {
   }
   const bool is_rough = term.log_bayes_factor && !term.bayes_factor_note.empty();
   return {fixed(term.probability, 3), fixed(term.probability_se, 3), fixed(term.prior, 3),
-          (is_rough ? "~" : "") + fixed(term.log_bayes_factor, 1),
+          fmt::format("{}{}", is_rough ? "~" : "", fixed(term.log_bayes_factor, 1)),
           shorten(format_term(term.variables, result.variable_names), 60 - remark.size()) + remark};
 }
 

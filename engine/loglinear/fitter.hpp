@@ -49,6 +49,7 @@ class Fitter {
   /// Quicker, but its last digits depend on the guess. Nothing where fit() would throw.
   [[nodiscard]] std::optional<Fit> refit(const Design& design, const Method& method, Guess guess);
 
+  [[nodiscard]] SaturatedCache& cache() { return *cache_; }
   /// log_constant - log_laplace, which needs no fit.
   [[nodiscard]] double stirling_correction(const Design& design);
 

@@ -30,7 +30,7 @@ std::optional<Method> choose_method(const Design& design, double most_cells) {
             .evaluation_cost = 0.1 + (0.0025 * design.cell_count()),
             .information_cost = factor_cost(size)};
   }
-  if (design.cell_count() <= small_table) {
+  if (best && design.cell_count() <= small_table) {
     return best;
   }
   if (auto tree = chordal_cover(design.generators(), design.levels(), most_cells)) {

@@ -84,8 +84,12 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   tune_moves();
   warmup_models_ = best_models();
   restart();
-  return !descends && std::ranges::all_of(chains_, [&, worst = worst_best()](const Chain& chain) {
-    return chain.best().rating.log_posterior() < worst + margin;
+  return !descends && are_level(margin);
+}
+
+bool Ensemble::are_level(double margin) const {
+  return std::ranges::all_of(chains_, [limit = worst_best() + margin](const Chain& chain) {
+    return chain.best().rating.log_posterior() < limit;
   });
 }
 
@@ -99,9 +103,17 @@ void Ensemble::start_from_decomposable(const std::stop_token& stop) {
   options.purpose = Purpose::first_search;
   Ensemble search({.space = &space, .prior = target_.prior, .score = target_.score},
                   space.required(), options);
-  constexpr std::int64_t most_steps = 1'000'000;
+  // Only chains that end far apart get longer, since those that end close should stay dispersed.
+  constexpr double far_apart = 20;
+  constexpr double budget_share = 0.02;
   search.anneal(4 * search.sweep_steps(), stop);
-  search.anneal(std::min(16 * search.sweep_steps(), most_steps), stop);
+  for (std::int64_t sweeps = 16;
+       search.cost() < budget_share * options_.budget && !stop.stop_requested(); sweeps *= 2) {
+    search.anneal(sweeps * search.sweep_steps(), stop);
+    if (search.are_level(far_apart * search.spread_of_mode())) {
+      break;
+    }
+  }
   for (std::size_t index = 0; const ScoredModel& found : search.best_models()) {
     move_chain(index++, found.model);
   }
@@ -121,6 +133,9 @@ void Ensemble::build_up(std::int64_t most_steps, const std::stop_token& stop) {
   for (; moves.threshold > 1 && moves.screens; moves.threshold /= cooling) {
     set_moves(moves);
     run(std::min(2 * sweep_steps(), most_steps - steps()), stop);
+    // Fits get dearer as the models grow.
+    tune_moves();
+    moves.steps_per_rung = tuner_.moves().steps_per_rung;
   }
   set_ladder(ladder);
   // Edits that failed only the threshold say nothing about the posterior.

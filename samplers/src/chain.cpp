@@ -22,7 +22,6 @@ void copy_model(const Replica& from, Replica& to) {
 Chain::Chain(const Target& target, const Model& start, Random random, const ChainOptions& options)
     : target_(target),
       random_(std::move(random)),
-      steps_per_rung_(options.steps_per_rung),
       kernel_(target, options.cache_bytes, options.tally_slots),
       best_(replica_at(target, start)),
       milestones_{{.time = std::chrono::steady_clock::now(),
@@ -104,12 +103,13 @@ void Chain::restart_trace(Trace trace) {
 int Chain::first_rung_steps() const {
   constexpr int weight = 3;
   const int hotter = static_cast<int>(replicas_.size()) - 1;
-  return steps_per_rung_ * (rates_locally(target_) ? 1 : std::max(weight * hotter, 1));
+  return kernel_.moves().steps_per_rung *
+         (rates_locally(target_) ? 1 : std::max(weight * hotter, 1));
 }
 
 void Chain::scan(const std::stop_token& stop) {
   for (std::size_t rung = 0; rung < replicas_.size(); ++rung) {
-    advance(rung, rung == 0 ? first_rung_steps() : steps_per_rung_, stop);
+    advance(rung, rung == 0 ? first_rung_steps() : kernel_.moves().steps_per_rung, stop);
   }
   swap_rungs();
   trace_.offer(*replicas_.front().walker, replicas_.front().rating);

@@ -10,14 +10,11 @@ namespace primejump {
 Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptions& options)
     : target_(target),
       options_(options),
-      steps_per_rung_(static_cast<int>(
-          std::clamp<std::size_t>(target.space->free_edges().size() / 4, 8, 1U << 14U))),
       start_log_evidence_(score_model(target, start).log_evidence),
       tuner_(*target.space) {
   for (int index = 0; index < options.chains; ++index) {
     chains_.emplace_back(target, start, Random(options.seed, options.purpose, index),
-                         ChainOptions{.steps_per_rung = steps_per_rung_,
-                                      .cache_bytes = options.cache_bytes / options.chains,
+                         ChainOptions{.cache_bytes = options.cache_bytes / options.chains,
                                       .tally_slots = tuner_.tally_slots()});
   }
   set_ladder(options.temper ? initial_ladder() : Ladder{1});
@@ -61,8 +58,8 @@ void Ensemble::expect(std::int64_t steps) {
 
 void Ensemble::run(std::int64_t steps, const std::stop_token& stop) {
   run_chains(chains_, steps / scan_steps(), stop);
-  for (Chain& chain : chains_) {
-    chain.step(stop.stop_requested() ? 0 : static_cast<int>(steps % scan_steps()), stop);
+  if (const auto rest = static_cast<int>(steps % scan_steps()); rest > 0) {
+    tbb::parallel_for_each(chains_, [&](Chain& chain) { chain.step(rest, stop); });
   }
   tuner_.count_cost(chains_);
 }
@@ -162,8 +159,9 @@ std::vector<Milestone> Ensemble::milestones() const {
 }
 
 std::int64_t Ensemble::sweep_steps() const {
-  const int edits = std::max(chains_.front().replica(0).walker->edit_count(), steps_per_rung_);
-  return edits * scan_steps() / steps_per_rung_;
+  const int steps_per_rung = tuner_.moves().steps_per_rung;
+  const int edits = std::max(chains_.front().replica(0).walker->edit_count(), steps_per_rung);
+  return edits * scan_steps() / steps_per_rung;
 }
 
 std::int64_t Ensemble::steps() const {

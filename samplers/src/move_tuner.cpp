@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t least_wide_edges = 40;
 constexpr double recalled_step_cost = 0.015;
+constexpr double longest_turn = 2500;
 // Below this cost of a rating, a screen would cost about as much as it saves.
 constexpr double least_screened_cost = 12;
 constexpr double most_probe_ratio = 8;
@@ -97,9 +98,15 @@ void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<co
   moves_.special_share = 0;
   if (target.score != nullptr && !rates_locally(target)) {
     choose_screen(target, *chains.front().replica(0).walker);
-    return;
+  } else {
+    ratings_.price = edit_cost(target, space.required());
   }
-  ratings_.price = edit_cost(target, space.required());
+  // A quarter of a sweep, but short enough for threads to share the chains evenly.
+  const double step_cost =
+      moves_.screens ? estimates_.price + (ratings_.price / 20) : ratings_.price;
+  const double quarter = std::max(static_cast<double>(space.free_edges().size()) / 4, 8.0);
+  moves_.steps_per_rung =
+      static_cast<int>(std::clamp(longest_turn / (step_cost + recalled_step_cost), 1.0, quarter));
   if (is_wide(space) && rates_locally(target)) {
     const auto edges = static_cast<double>(space.free_edges().size());
     moves_.special_share =

@@ -1,1 +1,2 @@
-primejump_add_test(search SOURCES brute_force.cpp search_test.cpp LIBRARIES primejump::engine)
+primejump_add_test(search SOURCES brute_force.cpp search_test.cpp wide_search_test.cpp
+                   LIBRARIES primejump::engine)

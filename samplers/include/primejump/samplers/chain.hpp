@@ -20,8 +20,6 @@ struct Milestone {
 };
 
 struct ChainOptions {
-  /// Proposals at each temperature between two rounds of swaps.
-  int steps_per_rung = 8;
   /// For what it remembers of scores.
   std::size_t cache_bytes = std::size_t{1} << 26U;
   /// The size of its EditTally.
@@ -56,7 +54,7 @@ class Chain {
   void step(int count, const std::stop_token& stop = {});
 
   [[nodiscard]] std::int64_t scan_steps() const {
-    return first_rung_steps() + (steps_per_rung_ * (std::ssize(replicas_) - 1));
+    return first_rung_steps() + (kernel_.moves().steps_per_rung * (std::ssize(replicas_) - 1));
   }
   [[nodiscard]] Kernel& kernel() { return kernel_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
@@ -78,7 +76,6 @@ class Chain {
 
   Target target_;
   Random random_;
-  int steps_per_rung_;
   Kernel kernel_;
   std::vector<double> coldness_{1};
   std::vector<Replica> replicas_;

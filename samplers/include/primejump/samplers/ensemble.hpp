@@ -93,6 +93,7 @@ class Ensemble {
  private:
   void restart();
   void start_from_decomposable(const std::stop_token& stop);
+  [[nodiscard]] bool are_level(double margin) const;
   [[nodiscard]] double term_strength() const;
   void set_moves(const Moves& moves);
   void set_ladder(const Ladder& ladder);
@@ -100,7 +101,6 @@ class Ensemble {
 
   Target target_;
   EnsembleOptions options_;
-  int steps_per_rung_;
   Ladder ladder_;
   double least_top_ = 1;
   double start_log_evidence_;

@@ -38,6 +38,8 @@ struct Replica {
 /// Which moves a kernel makes. All but the threshold leave the target at temperature 1 invariant.
 struct Moves {
   std::shared_ptr<const Focus> focus = std::make_shared<Focus>();
+  /// Proposals at each temperature between two rounds of swaps.
+  int steps_per_rung = 8;
   /// The share of proposals that are not uniform edits. With a screen they add or remove one of the
   /// triangles whole, and otherwise they come from Walker::propose_nearby.
   double special_share = 0;

@@ -25,8 +25,8 @@ class ModelPrior {
   /// Any finite log weight. It must depend on the model alone and be safe to call from several
   /// threads.
   template <std::invocable<const Model&> Function>
-  ModelPrior(Function log_weight)  // NOLINT(google-explicit-constructor): a lambda is a prior
-      : kind_(Kind::custom), custom_(std::move(log_weight)) {}
+  ModelPrior(Function function)  // NOLINT(google-explicit-constructor): a lambda is a prior
+      : kind_(Kind::custom), custom_(std::move(function)) {}
 
   /// These throw SettingError for a parameter out of range.
   [[nodiscard]] static ModelPrior inclusion_probability(double probability);
