@@ -63,6 +63,13 @@ void verify(Verifier& verifier, std::span<const Parts> models, const CompareOpti
   }
 }
 
+Grade grade_of_ratio(const Verifier& verifier, const Parts& first, const Parts& second) {
+  const Grade weaker = std::max(verifier.grade(first), verifier.grade(second));
+  const bool is_linked =
+      verifier.is_verified_beside(first, second) && verifier.is_verified_beside(second, first);
+  return weaker == Grade::fast && is_linked ? Grade::verified : weaker;
+}
+
 ModelEvidence describe(const Model& model, const CachedScore& fast, Verifier& verifier) {
   const auto grade = [&](const std::vector<Component>& components, double log_evidence) {
     return verifier.evidence(verifier.enrol({&components, 1}).front(), log_evidence);
@@ -134,18 +141,13 @@ Comparison compare(const Score& score, std::span<const Model> models,
     }
     for (std::size_t first = 0; first < models.size(); ++first) {
       for (std::size_t second = first + 1; second < models.size(); ++second) {
-        const Grade weaker =
-            std::max(result.models[first].evidence.grade, result.models[second].evidence.grade);
         result.bayes_factors.push_back(
             {.numerator = first,
              .denominator = second,
              .log_bayes_factor = result.models[first].evidence.log_evidence -
                                  result.models[second].evidence.log_evidence,
              .log_bayes_factor_se = standard_error(verifier.errors(parts[first], parts[second])),
-             .grade = verifier.is_verified_beside(parts[first], parts[second]) &&
-                              verifier.is_verified_beside(parts[second], parts[first])
-                          ? (weaker == Grade::fast ? Grade::verified : weaker)
-                          : Grade::fast});
+             .grade = grade_of_ratio(verifier, parts[first], parts[second])});
       }
     }
   });

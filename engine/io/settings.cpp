@@ -179,24 +179,24 @@ std::string write(const std::optional<Value>& value) {
 }
 
 template <class Value>
-Setting plain(std::string key, Value& value) {
-  return {.key = std::move(key),
+Setting plain(const char* key, Value& value) {
+  return {.key = key,
           .read = [&value](const Field& field) { read(field, value); },
           .write = [&value] { return write(value); },
           .has_entries = std::is_same_v<Value, TextsByVariable>};
 }
 
 template <class Value>
-Setting text(std::string key, Value& value) {
-  Setting setting = plain(std::move(key), value);
+Setting text(const char* key, Value& value) {
+  Setting setting = plain(key, value);
   setting.is_text = true;
   return setting;
 }
 
 template <class Enumeration>
-Setting choice(std::string key, Enumeration& value, const Texts& later = {}) {
+Setting choice(const char* key, Enumeration& value, const Texts& later = {}) {
   const Texts words(names_of<Enumeration>.begin(), names_of<Enumeration>.end());
-  return {.key = std::move(key),
+  return {.key = key,
           .read =
               [&value, words, later](const Field& field) {
                 value = static_cast<Enumeration>(choose(field, words, later));
@@ -205,7 +205,7 @@ Setting choice(std::string key, Enumeration& value, const Texts& later = {}) {
 }
 
 // A list for all variables, a list per variable, or a list that holds both.
-Setting missing_codes(std::string key, ReadOptions& data) {
+Setting missing_codes(const char* key, ReadOptions& data) {
   const auto read_codes = [&data](const Field& field) {
     if (field.is(Kind::map)) {
       read(field, data.missing_codes_by_variable);
@@ -227,11 +227,11 @@ Setting missing_codes(std::string key, ReadOptions& data) {
     }
     return fmt::format("[{}]", fmt::join(items, ", "));
   };
-  return {.key = std::move(key), .read = read_codes, .write = write_codes, .has_entries = true};
+  return {.key = key, .read = read_codes, .write = write_codes, .has_entries = true};
 }
 
-Setting start(std::string key, std::string& value) {
-  Setting setting = text(std::move(key), value);
+Setting start(const char* key, std::string& value) {
+  Setting setting = text(key, value);
   setting.read = [&value](const Field& field) {
     if (field.is(Kind::list)) {
       field.expected(R"(dispersed, empty, or a model in quotes such as "[a,b][b,c]")");
@@ -246,8 +246,8 @@ Setting start(std::string key, std::string& value) {
 }
 
 // A key that is accepted only where it asks for nothing.
-Setting unsupported(std::string key) {
-  return {.key = std::move(key), .read = [](const Field& field) {
+Setting unsupported(const char* key) {
+  return {.key = key, .read = [](const Field& field) {
             if (!field.is_empty() && !field.is_false()) {
               field.fail("this setting is not supported in this version. Remove it.");
             }

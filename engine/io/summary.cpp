@@ -150,7 +150,7 @@ std::string inclusions(const Result& result, std::size_t height) {
       rows.push_back(inclusion_row(*term, result));
     }
   }
-  std::string text = "\n" + align_columns(rows, ">>>><");
+  std::string text = fmt::format("\n{}", align_columns(rows, ">>>><"));
   if (!all_fit) {
     text += wrap(fmt::format("Not all are shown. Above one half: {} of {}, and {}.",
                              with_commas(count_above(result.edges, 0.5)),

@@ -87,9 +87,10 @@ bool Newton::refactor() {
 void Newton::find_step() {
   step_ = gradient_;
   const auto secants = std::span(secants_).first(secant_count_);
-  for (auto secant = secants.rbegin(); secant != secants.rend(); ++secant) {
-    secant->weight = dot(secant->step, step_) / secant->curvature;
-    add_multiple(step_, -secant->weight, secant->fall);
+  for (std::size_t index = secants.size(); index-- > 0;) {
+    Secant& secant = secants[index];
+    secant.weight = dot(secant.step, step_) / secant.curvature;
+    add_multiple(step_, -secant.weight, secant.fall);
   }
   solve_cholesky(factor_, step_);
   for (const Secant& secant : secants) {
@@ -105,8 +106,8 @@ void Newton::advance() {
     longest = std::max(longest, std::abs(step_[index]));
     magnitude += statistics_[index] * (1 + std::abs(parameters_[index]));
   }
-  for (double length = std::min(1.0, longest_step / longest); length * longest > 1e-14;
-       length /= 2) {
+  double length = std::min(1.0, longest_step / longest);
+  while (length * longest > 1e-14) {
     trial_ = parameters_;
     add_multiple(trial_, length, step_);
     if (const double value = evaluate(trial_); value >= objective_ - (8 * epsilon * magnitude)) {
@@ -114,6 +115,7 @@ void Newton::advance() {
       objective_ = value;
       return;
     }
+    length /= 2;
   }
   objective_ = evaluate(parameters_);
   trial_ = parameters_;

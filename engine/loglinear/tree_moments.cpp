@@ -139,18 +139,19 @@ double TreeMoments::collect_potentials(std::span<const double> parameters) {
 double TreeMoments::evaluate(std::span<const double> parameters, std::span<double> means) {
   const double log_sum = collect_potentials(parameters);
   cliques_.back().separator(messages_).front() = 1;
-  for (auto clique = cliques_.rbegin(); clique != cliques_.rend(); ++clique) {
-    std::ranges::transform(clique->cells(conditionals_), clique->separator_index, scratch_.begin(),
-                           [given = clique->separator(messages_)](double cell, int index) {
+  for (std::size_t rank = cliques_.size(); rank-- > 0;) {
+    const Clique& clique = cliques_[rank];
+    std::ranges::transform(clique.cells(conditionals_), clique.separator_index, scratch_.begin(),
+                           [given = clique.separator(messages_)](double cell, int index) {
                              return cell * given[index];
                            });
-    for (const int child : clique->children) {
+    for (const int child : clique.children) {
       sum_cells(cliques_[child].from_parent, scratch_, cliques_[child].separator(messages_));
     }
-    const auto family = std::span(family_).first(clique->family.cell_count());
-    sum_cells(clique->to_family, scratch_, family);
-    cells_to_moments(family, clique->family.shape());
-    for (std::size_t index = clique->first_parameter; index < clique->last_parameter; ++index) {
+    const auto family = std::span(family_).first(clique.family.cell_count());
+    sum_cells(clique.to_family, scratch_, family);
+    cells_to_moments(family, clique.family.shape());
+    for (std::size_t index = clique.first_parameter; index < clique.last_parameter; ++index) {
       means[placed_[index].parameter] = family[placed_[index].cell];
     }
   }

@@ -104,6 +104,7 @@ void transform(std::span<double> table, std::span<const int> levels, std::size_t
   for (std::size_t variable = 0; variable < levels.size();) {
     const int count = levels[variable];
     const bool fused = count == 2 && variable + 1 < levels.size() && levels[variable + 1] == 2;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the tags are one type where vectors are short
     if (stride % 8 == 0) {
       sweep<Kind>(Wide(), table, stride, count, fused);
     } else if (stride % 4 == 0) {

@@ -87,6 +87,7 @@ Posterior::Posterior(std::span<const Trace> traces, std::vector<ScoredModel> wei
 
 void Posterior::finish() {
   std::vector<std::pair<double, int>> order;
+  order.reserve(candidates_.size());
   for (const Candidate& candidate : candidates_) {
     order.emplace_back(-candidate.scored.log_posterior(), order.size());
   }

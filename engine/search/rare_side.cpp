@@ -42,7 +42,7 @@ Model toggled(const Model& model, const VariableSet& term, bool has_it, Space sp
   if (has_it) {
     generators.push_back(term);
   }
-  Model result(model.variable_count(), std::move(generators));
+  const Model result(model.variable_count(), std::move(generators));
   return space == Space::hierarchical ? result : Model(result.graph());
 }
 

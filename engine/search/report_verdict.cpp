@@ -42,10 +42,11 @@ std::string remedy(StopReason reason) {
 std::string describe_convergence(const Result& result, const Findings& findings, bool is_complete) {
   const double error = result.diagnostics.max_se;
   if (result.converged) {
-    const std::string search =
-        findings.agreement
-            ? (result.diagnostics.chains > 1 ? "the chains agree" : "the chain's two halves agree")
-            : fmt::format("all {} models were scored", result.diagnostics.models_weighed);
+    std::string search =
+        fmt::format("all {} models were scored", result.diagnostics.models_weighed);
+    if (findings.agreement) {
+      search = result.diagnostics.chains > 1 ? "the chains agree" : "the chain's two halves agree";
+    }
     return error > 0 ? fmt::format(
                            "Converged: {}, and no inclusion probability has a standard error "
                            "above {:.2g}.",

@@ -126,13 +126,10 @@ class SamplerRun {
             (shortfall(findings) <= 1 && verify_and_switch(findings))) {
           return std::nullopt;
         }
-        const double needed = shortfall(findings);
-        if (needed <= 1) {
+        if (shortfall(findings) <= 1) {
           return conclude(round, std::move(findings));
         }
-        if (findings.agreement->is_fair() && needed <= most_growth) {
-          growth = std::max(1.1 * needed, 1.25);
-        }
+        growth = growth_to_finish(findings).value_or(growth);
       } else if (!started_late && is_late() && check_weights()) {
         return std::nullopt;
       }
@@ -144,6 +141,14 @@ class SamplerRun {
       pacer_.advance(length, Progress::Stage::sampling, length);
     }
     return finish(StopReason::seconds);
+  }
+
+  /// Nothing if the round is not worth extending to the end.
+  [[nodiscard]] std::optional<double> growth_to_finish(const Findings& findings) const {
+    const double needed = shortfall(findings);
+    return findings.agreement->is_fair() && needed <= most_growth
+               ? std::optional(std::max(1.1 * needed, 1.25))
+               : std::nullopt;
   }
 
   /// True if that started a round on the corrected score.

@@ -52,6 +52,7 @@ CellNumbers number_cells(std::span<const CodedColumn> columns, std::size_t row_c
   int bits_used = 0;
   for (const CodedColumn& column : columns) {
     const auto bits = static_cast<int>(std::bit_width(column.level_count - 1));
+    const std::uint64_t width = std::bit_ceil(column.level_count);
     if (bits_used + bits > std::numeric_limits<std::uint64_t>::digits) {
       const std::size_t cell_count = compress(keys, order);
       if (cell_count == row_count) {
@@ -60,7 +61,7 @@ CellNumbers number_cells(std::span<const CodedColumn> columns, std::size_t row_c
       bits_used = static_cast<int>(std::bit_width(cell_count - 1));
     }
     for (std::size_t row = 0; row < row_count; ++row) {
-      keys[row] = (keys[row] << bits) | column.levels[row];
+      keys[row] = (keys[row] * width) | column.levels[row];
     }
     bits_used += bits;
   }

@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Neighbouring rows often share a cell, and go to different copies so as not to wait on each other.
 template <class Index, std::size_t Copies>
 void tally_blocks(std::span<const CodedColumn> columns, std::span<const double> counts,
-                  double* cells) {
+                  std::span<double> cells) {
   constexpr std::size_t block_size = 2048;
   std::array<Index, block_size> indices;
   for (std::size_t start = 0; start < counts.size(); start += block_size) {
@@ -47,11 +47,11 @@ void tally(std::span<const CodedColumn> columns, std::span<const double> counts,
   constexpr std::size_t copies = 4;
   constexpr std::size_t most_copied_cells = 2048;
   if (cells.size() > std::min(most_copied_cells, counts.size() / (2 * copies))) {
-    tally_blocks<std::uint32_t, 1>(columns, counts, cells.data());
+    tally_blocks<std::uint32_t, 1>(columns, counts, cells);
     return;
   }
   std::vector<double> copied(copies * cells.size());
-  tally_blocks<std::uint16_t, copies>(columns, counts, copied.data());
+  tally_blocks<std::uint16_t, copies>(columns, counts, copied);
   for (std::size_t index = 0; index < copied.size(); ++index) {
     cells[index / copies] += copied[index];
   }

@@ -53,6 +53,7 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   const double top = descends ? 1 : std::max(hottest * term_strength(), 1.0);
   const double bottom = std::clamp(coolest * term_strength(), 1.0, top);
   std::vector<double> temperatures;
+  temperatures.reserve(cooling_stages + last_temperatures.size());
   for (int stage = 0; stage < cooling_stages; ++stage) {
     temperatures.push_back(top * std::pow(bottom / top, stage / (cooling_stages - 1.0)));
   }

@@ -11,9 +11,9 @@ namespace {
 constexpr std::size_t ways = 4;
 
 // Clearing the cache takes time, so it is no larger than a search of this width is likely to fill.
-std::size_t useful_entries(std::size_t variable_count) {
-  const std::size_t bits = std::min((3 * variable_count) - 1, 19 + (variable_count / 8));
-  return std::size_t{1} << std::clamp<std::size_t>(bits, 8, 30);
+std::size_t useful_entries(std::size_t variable_count, bool is_nodewise) {
+  const std::size_t all = is_nodewise ? variable_count + 1 : (3 * variable_count) - 1;
+  return std::size_t{1} << std::clamp<std::size_t>(std::min(all, 19 + (variable_count / 8)), 8, 30);
 }
 
 VariableSet set_of(std::span<const int> variables) {
@@ -27,7 +27,7 @@ VariableSet set_of(std::span<const int> variables) {
 CachedScore::CachedScore(const Score& score, std::size_t most_bytes)
     : score_(&score),
       nodewise_(dynamic_cast<const NodewiseScore*>(&score)),
-      entries_(std::min(useful_entries(score.variable_names().size()),
+      entries_(std::min(useful_entries(score.variable_names().size(), is_nodewise()),
                         std::max(std::bit_floor(most_bytes / sizeof(Entry)), ways))) {
   for (std::size_t variable = 0; variable < score.variable_names().size(); ++variable) {
     variable_keys_.push_back(mix_bits(~variable));

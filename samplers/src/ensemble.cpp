@@ -136,6 +136,7 @@ Round Ensemble::longest_round() const {
 
 std::vector<ScoredModel> Ensemble::best_models() const {
   std::vector<ScoredModel> models;
+  models.reserve(chains_.size());
   for (const Chain& chain : chains_) {
     models.push_back(chain.best().scored());
   }

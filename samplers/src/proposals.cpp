@@ -44,8 +44,9 @@ void TriangleProposal::apply() const {
 }
 
 void TriangleProposal::go_back() const {
-  std::for_each(route_.rbegin(), route_.rend(),
-                [&](const VariableSet& term) { walker_->apply(walker_->find_edit(term).value()); });
+  for (std::size_t index = route_.size(); index-- > 0;) {
+    walker_->apply(walker_->find_edit(route_[index]).value());
+  }
 }
 
 Model TriangleProposal::model() const {

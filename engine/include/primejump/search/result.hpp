@@ -103,7 +103,7 @@ struct Diagnostics {
 /// A moment at which the chains reached a model better than any before.
 struct Improvement {
   double seconds = 0;
-  /// Both are fast-grade.
+  /// As the chains scored it: fast-grade, unless they had switched to the corrected score.
   double log_evidence = 0;
   double log_posterior = 0;
 };
