@@ -65,9 +65,9 @@ all_pairs <- function(data_directory) {
   figures$time_figure("Score of all pairs, nltcs (loglin)", ours, peer, 500, "ms")
 }
 
-rochdale_run <- function(steps, threads) {
+rochdale_run <- function(steps, threads, ...) {
   programs$run(peers$shipped_file("rochdale"), sampler = "collapsed", steps = steps,
-               threads = threads)
+               threads = threads, ...)
 }
 
 threads <- function(data_directory) {
@@ -77,8 +77,8 @@ threads <- function(data_directory) {
 }
 
 memory <- function(data_directory) {
-  long <- rochdale_run(long_run_steps, 2)$megabytes
-  short <- rochdale_run(long_run_steps / 10, 2)$megabytes
+  long <- rochdale_run(long_run_steps, 2, memory = 32)$megabytes
+  short <- rochdale_run(long_run_steps / 10, 2, memory = 32)$megabytes
   figures$figure("Peak memory, rochdale (a tenth of the steps)", long, short, "MB", long / short,
                  "<= 1.1", long / short <= 1.1)
 }

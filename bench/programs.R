@@ -21,7 +21,8 @@ run <- function(file, ..., threads = 1) {
   settings <- vapply(list(...), format, "", scientific = FALSE)
   time <- system.time(execute("/usr/bin/time", c(
     "--format=%M", "--output", peak, "build/bin/primejump", "run", file, "--quiet",
-    "--out", directory, if (!is.null(threads)) c("--threads", threads),
+    "--out", directory, "--set", "prior.models.inclusion_probability=0.5",
+    if (!is.null(threads)) c("--threads", threads),
     rbind("--set", paste0("search.", names(settings), "=", settings))
   )))
   list(

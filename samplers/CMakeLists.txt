@@ -9,6 +9,7 @@ primejump_add_layer(samplers
   src/explore.cpp
   src/focus.cpp
   src/graph_walker.cpp
+  src/hidden_terms.cpp
   src/hierarchical_walker.cpp
   src/kernel.cpp
   src/ladder.cpp

@@ -136,7 +136,9 @@ bool Newton::climb(const Options& options) {
   const int further_steps = options.steps_per_factor < least_reuse
                                 ? 0
                                 : static_cast<int>(std::min(options.steps_per_factor, most_reuse));
-  const double goal = options.tolerance * options.tolerance;
+  // With large counts even a tiny change in the means is worth much of the objective.
+  const double goal = std::min(options.tolerance * options.tolerance,
+                               options.tolerance / (10 * options.smallest_cell));
   const double resolution = 1e3 * epsilon * statistics_.front() / options.smallest_cell;
   // About the square of the largest change that the step would make to a log mean.
   const auto remaining = [&] {

@@ -13,7 +13,8 @@ namespace primejump {
 class Newton {
  public:
   struct Options {
-    /// Stop when another step would change no log mean by more than about this.
+    /// Stop when another step would change no log mean by more than about this, and the objective
+    /// by far less.
     double tolerance = 0;
     /// The smallest cell of the margins that are fitted.
     double smallest_cell = 0;

@@ -23,7 +23,9 @@ void Pacer::publish(Progress::Stage stage, double seconds_left) {
 void Pacer::note_time(double start, std::int64_t steps) {
   const double seconds = supervisor_->seconds_elapsed() - start;
   seconds_ += seconds;
-  seconds_per_step_ = seconds / static_cast<double>(std::max<std::int64_t>(steps, 1));
+  if (steps > 0) {
+    seconds_per_step_ = seconds / static_cast<double>(steps);
+  }
 }
 
 void Pacer::build_up(std::optional<std::int64_t> most_steps) {

@@ -26,26 +26,6 @@ double log_mass(std::span<const ScoredModel* const> models) {
   return models.front()->log_posterior() + std::log(sum);
 }
 
-/// The model with the term added, or with it and all that contain it removed. In a graph space
-/// removing a higher term changes nothing.
-Model toggled(const Model& model, const VariableSet& term, bool has_it, Space space) {
-  std::vector<VariableSet> generators;
-  for (const VariableSet& generator : model.generators()) {
-    if (has_it || !term.is_subset_of(generator)) {
-      generators.push_back(generator);
-      continue;
-    }
-    for (const int variable : term) {
-      generators.push_back(generator.without(variable));
-    }
-  }
-  if (has_it) {
-    generators.push_back(term);
-  }
-  const Model result(model.variable_count(), std::move(generators));
-  return space == Space::hierarchical ? result : Model(result.graph());
-}
-
 }  // namespace
 
 RareSide::RareSide(const Posterior& posterior, const Target& target, double budget,

@@ -101,11 +101,17 @@ class SamplerRun {
   }
 
   bool find_modes(std::optional<std::int64_t> most_steps) {
-    if (options_->start != "dispersed") {
-      return false;
+    const bool disperses = options_->start == "dispersed";
+    if (disperses) {
+      pacer_.build_up(most_steps);
     }
-    pacer_.build_up(most_steps);
-    return pacer_.anneal(most_steps);
+    const bool took_all_its_time = disperses && pacer_.anneal(most_steps);
+    // Hidden terms are judged beside models that have settled a little.
+    std::int64_t settling = first_sweeps * ensemble_.sweep_steps();
+    settling = most_steps ? std::min(settling, *most_steps - ensemble_.steps()) : settling;
+    pacer_.advance(settling, Progress::Stage::warming_up, 8 * settling);
+    ensemble_.try_hidden_terms(supervisor_->stop(Phase::search));
+    return took_all_its_time;
   }
 
   /// Runs a round of at least this many sweeps for as long as it is promising. Unless that ends the
@@ -169,12 +175,17 @@ class SamplerRun {
   const std::vector<ScoredModel>& weighed_models(const Round& round) {
     if (weighed_round_ != round.warmup_steps) {
       weighed_round_ = round.warmup_steps;
-      weighed_ = explore(round.target, round.warmup_models,
-                         {.leaders = static_cast<std::size_t>(options_->listed_models),
-                          .share = 1e-4,
-                          .budget = 1e5 + (0.02 * ensemble_.cost()),
-                          .stop = supervisor_->stop(Phase::verification)})
-                     .models;
+      weighed_ =
+          explore(round.target, round.warmup_models,
+                  {.leaders = static_cast<std::size_t>(options_->listed_models),
+                   .share = 1e-4,
+                   .budget = 1e5 + (0.02 * ensemble_.cost()),
+                   .most_added = std::max<std::size_t>(
+                       options_->listed_models,
+                       options_->chains *
+                           trace_capacity(*options_, round.target.space->variable_count()) / 2),
+                   .stop = supervisor_->stop(Phase::verification)})
+              .models;
     }
     return weighed_;
   }

@@ -3,7 +3,11 @@
 #include <cmath>
 #include <cstddef>
 
+#include <tbb/parallel_for.h>
+
 #include <primejump/samplers/ensemble.hpp>
+#include <primejump/samplers/explore.hpp>
+#include <primejump/samplers/hidden_terms.hpp>
 
 // How an Ensemble finds the modes of a rugged posterior.
 
@@ -19,10 +23,13 @@ constexpr int cooling_stages = 36;
 constexpr std::array last_temperatures{1.0, 0.5, 0.25, 1.0};
 constexpr std::size_t most_kept = 32;
 
-// Which penalties suit a table is not known, so they vary between chains and annealings.
+// Which penalties suit a table is not known, so they vary between chains and annealings. The prior
+// is never tempered, so its own penalty counts towards them.
 Moves with_penalties(Moves moves, std::uint64_t draw) {
-  moves.edge_penalty = 0.5 * static_cast<double>(1 + (mix_bits(draw) % 4));
-  moves.term_penalty = 0.02 * static_cast<double>(1U << (draw % 3));
+  constexpr std::array edge_penalties{0.5, 1.0, 0.75, 2.0, 1.0};
+  constexpr std::array term_penalties{0.02, 0.04, 0.08};
+  moves.edge_penalty = edge_penalties.at(draw % edge_penalties.size()) + moves.log_prior_odds;
+  moves.term_penalty = term_penalties.at(draw % term_penalties.size());
   return moves;
 }
 
@@ -59,10 +66,12 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   }
   temperatures.insert(temperatures.end(), last_temperatures.begin(), last_temperatures.end());
 
-  if (target_.space->kind() == Space::decomposable) {
-    for (std::uint64_t draw = annealings_ * chains_.size(); Chain & chain : chains_) {
-      chain.kernel().set_moves(with_penalties(tuner_.moves(), draw++));
-    }
+  // What was hopeless in one structure may be just what the next one needs.
+  Moves moves = tuner_.moves();
+  moves.focus = std::make_shared<Focus>();
+  for (std::uint64_t draw = annealings_ * chains_.size(); Chain & chain : chains_) {
+    chain.kernel().set_moves(
+        target_.space->kind() == Space::decomposable ? with_penalties(moves, draw++) : moves);
   }
   for (const double temperature : temperatures) {
     set_ladder({temperature});
@@ -76,10 +85,10 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   const double margin = spread_of_mode();
   for (Chain& chain : chains_) {
     chain.return_to_best(margin);
-    annealed_.push_back(chain.replica(0).scored());
+    modes_.push_back(chain.replica(0).scored());
   }
-  annealed_.erase(annealed_.begin(), annealed_.end() - static_cast<std::ptrdiff_t>(
-                                                           std::min(annealed_.size(), most_kept)));
+  modes_.erase(modes_.begin(),
+               modes_.end() - static_cast<std::ptrdiff_t>(std::min(modes_.size(), most_kept)));
   least_top_ = tempered * term_strength();
   set_ladder(ladder);
   tune_moves();
@@ -92,6 +101,33 @@ bool Ensemble::are_level(double margin) const {
   return std::ranges::all_of(chains_, [limit = worst_best() + margin](const Chain& chain) {
     return chain.best().rating.log_posterior() < limit;
   });
+}
+
+void Ensemble::try_hidden_terms(const std::stop_token& stop) {
+  const std::vector<VariableSet> terms = find_hidden_terms(target_, stop);
+  const double margin = spread_of_mode();
+  std::vector<std::vector<ScoredModel>> met(chains_.size());
+  tbb::parallel_for(std::size_t{0}, chains_.size(), [&](std::size_t index) {
+    ScoredModel present = chains_[index].replica(0).scored();
+    for (const VariableSet& term : terms) {
+      auto model = stop.stop_requested() || present.model.contains(term)
+                       ? std::nullopt
+                       : model_with(*target_.space, present.model, term);
+      ScoredModel other = model ? score_model(target_, std::move(*model))
+                                : ScoredModel{.model = {}, .log_evidence = log_zero};
+      if (other.log_posterior() > present.log_posterior()) {
+        std::swap(other, present);
+        chains_[index].move_to(present.model);
+      }
+      if (other.log_posterior() > present.log_posterior() - margin) {
+        met[index].push_back(std::move(other));
+      }
+    }
+  });
+  std::ranges::for_each(
+      met, [&](const auto& models) { modes_.insert(modes_.end(), models.begin(), models.end()); });
+  warmup_models_ = best_models();
+  restart();
 }
 
 void Ensemble::start_from_decomposable(const std::stop_token& stop) {

@@ -1,7 +1,9 @@
 #include <primejump/samplers/cached_score.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <new>
 
 #include <primejump/samplers/log_math.hpp>
 
@@ -10,7 +12,7 @@ namespace {
 
 constexpr std::size_t ways = 4;
 
-// Clearing the cache takes time, so it is no larger than a search of this width is likely to fill.
+// Scattered entries take a page each, so the cache is no larger than a search is likely to fill.
 std::size_t useful_entries(std::size_t variable_count, bool is_nodewise) {
   const std::size_t all = is_nodewise ? variable_count + 1 : (3 * variable_count) - 1;
   return std::size_t{1} << std::clamp<std::size_t>(std::min(all, 19 + (variable_count / 8)), 8, 30);
@@ -27,8 +29,12 @@ VariableSet set_of(std::span<const int> variables) {
 CachedScore::CachedScore(const Score& score, std::size_t most_bytes)
     : score_(&score),
       nodewise_(dynamic_cast<const NodewiseScore*>(&score)),
-      entries_(std::min(useful_entries(score.variable_names().size(), is_nodewise()),
-                        std::max(std::bit_floor(most_bytes / sizeof(Entry)), ways))) {
+      entry_count_(std::min(useful_entries(score.variable_names().size(), is_nodewise()),
+                            std::max(std::bit_floor(most_bytes / sizeof(Entry)), ways))),
+      entries_(static_cast<Entry*>(std::calloc(entry_count_, sizeof(Entry)))) {
+  if (!entries_) {
+    throw std::bad_alloc();
+  }
   for (std::size_t variable = 0; variable < score.variable_names().size(); ++variable) {
     variable_keys_.push_back(mix_bits(~variable));
   }
@@ -46,11 +52,14 @@ std::uint64_t CachedScore::sum_of_keys(const Variables& variables) const {
 template <class Compute>
 double CachedScore::recall(std::uint64_t sum, Compute compute) const {
   const std::uint64_t key = mix_bits(sum);
-  const std::size_t bucket = key & (entries_.size() - ways);
+  const std::span entries(entries_.get(), entry_count_);
+  const std::size_t bucket = key & (entries.size() - ways);
   std::size_t victim = bucket + (key % ways);
   for (std::size_t index = bucket; index < bucket + ways; ++index) {
-    const std::uint64_t check = entries_[index].check.load(std::memory_order_relaxed);
-    const std::uint64_t value = entries_[index].value.load(std::memory_order_relaxed);
+    const std::uint64_t check =
+        std::atomic_ref(entries[index].check).load(std::memory_order_relaxed);
+    const std::uint64_t value =
+        std::atomic_ref(entries[index].value).load(std::memory_order_relaxed);
     if ((check ^ value) == key) {
       return std::bit_cast<double>(value);
     }
@@ -61,8 +70,8 @@ double CachedScore::recall(std::uint64_t sum, Compute compute) const {
   }
   const double result = compute();
   const auto value = std::bit_cast<std::uint64_t>(result);
-  entries_[victim].value.store(value, std::memory_order_relaxed);
-  entries_[victim].check.store(key ^ value, std::memory_order_relaxed);
+  std::atomic_ref(entries[victim].value).store(value, std::memory_order_relaxed);
+  std::atomic_ref(entries[victim].check).store(key ^ value, std::memory_order_relaxed);
   return result;
 }
 

@@ -67,7 +67,7 @@ void Ensemble::run(std::int64_t steps, const std::stop_token& stop) {
 bool Ensemble::start_round() {
   previous_ = round();
   warmup_models_ = best_models();
-  warmup_models_.insert(warmup_models_.end(), annealed_.begin(), annealed_.end());
+  warmup_models_.insert(warmup_models_.end(), modes_.begin(), modes_.end());
   std::unordered_set<std::uint64_t> seen;
   for (const Trace& trace : previous_->traces) {
     for (const ScoredModel& scored : trace.models()) {
@@ -105,7 +105,7 @@ void Ensemble::start_round(const Target& target) {
   }
   // What was found before has the old target's scores.
   warmup_models_ = best_models();
-  annealed_.clear();
+  modes_.clear();
   restart();
 }
 

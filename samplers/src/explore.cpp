@@ -11,6 +11,7 @@ namespace {
 
 // A neighbour is kept if it has this fraction of the share that earns a model an expansion.
 constexpr double kept_fraction = 0.02;
+constexpr std::size_t most_remembered = 1U << 18U;
 
 /// Of writing out a model. Sets of more than 64 variables allocate.
 double listing_cost(const ModelSpace& space) {
@@ -47,7 +48,8 @@ class Explorer {
       }
       const double cost =
           (walker->edit_count() + model.variable_count()) * edit_cost(target_, model);
-      if (found_.cost + cost > options_.budget || options_.stop.stop_requested()) {
+      if (found_.cost + cost > options_.budget || added_ >= options_.most_added ||
+          options_.stop.stop_requested()) {
         break;
       }
       found_.cost += cost;
@@ -64,9 +66,13 @@ class Explorer {
   }
 
   void expand(Walker& walker) {
+    // Forgetting only costs repeated ratings.
+    if (rated_.size() > most_remembered) {
+      rated_.clear();
+    }
     const Rating current = walker.rate();
     for (int edit = 0; edit < walker.edit_count() && found_.cost <= options_.budget &&
-                       !options_.stop.stop_requested();
+                       added_ < options_.most_added && !options_.stop.stop_requested();
          ++edit) {
       if (!rated_.insert(walker.key_after(edit)).second) {
         continue;
@@ -74,6 +80,7 @@ class Explorer {
       const Rating rating = walker.rate_after(edit, current);
       if (rating.log_evidence != log_zero &&
           matters(rating.log_posterior(), options_.share * kept_fraction)) {
+        ++added_;
         found_.cost += listing_cost(*target_.space);
         add({.model = walker.model_after(edit),
              .log_evidence = rating.log_evidence,
@@ -85,6 +92,7 @@ class Explorer {
   Target target_;
   ExploreOptions options_;
   Exploration found_;
+  std::size_t added_ = 0;
   double log_mass_ = log_zero;
   std::unordered_set<std::uint64_t> seen_;
   std::unordered_set<std::uint64_t> rated_;
@@ -121,6 +129,35 @@ std::optional<Model> nearest_model(const ModelSpace& space, const Model& guide) 
     }
   }
   return walker->model();
+}
+
+Model toggled(const Model& model, const VariableSet& term, bool has_it, Space space) {
+  std::vector<VariableSet> generators;
+  for (const VariableSet& generator : model.generators()) {
+    if (has_it || !term.is_subset_of(generator)) {
+      generators.push_back(generator);
+      continue;
+    }
+    for (const int variable : term) {
+      generators.push_back(generator.without(variable));
+    }
+  }
+  if (has_it) {
+    generators.push_back(term);
+  }
+  const Model result(model.variable_count(), std::move(generators));
+  return space == Space::hierarchical ? result : Model(result.graph());
+}
+
+std::optional<Model> model_with(const ModelSpace& space, const Model& model,
+                                const VariableSet& term) {
+  Model guide = toggled(model, term, true, space.kind());
+  if (space.contains(guide)) {
+    return guide;
+  }
+  Constraints constraints = space.constraints();
+  constraints.required.push_back(term);
+  return nearest_model({space.kind(), space.variable_count(), std::move(constraints)}, guide);
 }
 
 }  // namespace primejump

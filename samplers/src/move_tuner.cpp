@@ -21,6 +21,8 @@ constexpr double tries_per_triangle = 2;
 constexpr double most_triangle_share = 0.5;
 constexpr double nearby_tries_per_variable = 40;
 constexpr double most_nearby_share = 0.75;
+// Without chordality to keep, edits between distant variables matter as much.
+constexpr double most_nodewise_share = 0.2;
 
 std::size_t slots_for(const ModelSpace& space) {
   constexpr std::size_t most_slots = 1U << 20U;
@@ -77,7 +79,6 @@ void MoveTuner::choose_screen(const Target& target, const Walker& typical) {
   const double probe_cost = target.score->score().probe_cost(model);
   moves_.screens = probe_cost < std::max(most_probe_ratio * ratings_.price, wide ? quick_probe : 0);
   if (moves_.screens) {
-    moves_.log_prior_odds = log_prior_odds(*target.prior, typical.choices());
     moves_.special_share = std::min(
         most_triangle_share, tries_per_triangle * static_cast<double>(moves_.triangles.size()) /
                                  (typical.edit_count() + 1));
@@ -94,6 +95,8 @@ void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<co
     note_needs(traces);
   }
   moves_.focus = std::make_shared<Focus>(tally_, needs_);
+  moves_.log_prior_odds =
+      log_prior_odds(*target.prior, chains.front().replica(0).walker->choices());
   moves_.screens = false;
   moves_.special_share = 0;
   if (target.score != nullptr && !rates_locally(target)) {
@@ -110,7 +113,9 @@ void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<co
   if (is_wide(space) && rates_locally(target)) {
     const auto edges = static_cast<double>(space.free_edges().size());
     moves_.special_share =
-        std::min(most_nearby_share, nearby_tries_per_variable * space.variable_count() / edges);
+        std::min(target.score != nullptr && target.score->is_nodewise() ? most_nodewise_share
+                                                                        : most_nearby_share,
+                 nearby_tries_per_variable * space.variable_count() / edges);
   }
 }
 

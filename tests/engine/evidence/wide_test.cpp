@@ -115,11 +115,24 @@ TEST(Fit, ACoverPastTheCellLimitIsOutsideTheSpace) {
   EXPECT_EQ(conjugate_score(table, {.max_cells = 79})->log_evidence(cycle), log_zero);
 }
 
+Table scaled(const Table& table, double scale) {
+  std::vector<std::vector<Table::Level>> columns;
+  columns.reserve(table.variable_count());
+  for (int variable = 0; variable < table.variable_count(); ++variable) {
+    columns.emplace_back(table.column(variable).begin(), table.column(variable).end());
+  }
+  std::vector<double> counts(table.counts().size());
+  std::ranges::transform(table.counts(), counts.begin(),
+                         [=](double count) { return scale * count; });
+  return {table.variables(), columns, counts};
+}
+
 /// Walks at random, and compares each estimate and warm fit with the score from scratch.
-void expect_probes_follow(Space kind, int variable_count, const std::vector<int>& levels) {
+void expect_probes_follow(Space kind, int variable_count, const std::vector<int>& levels,
+                          double scale = 1) {
   const Simulation truth = simulate(even_shape(numbered_names(variable_count), levels, 4000),
                                     {.random = {.space = kind, .degree = 3}, .effect = 0.25});
-  const auto score = conjugate_score(truth.table);
+  const auto score = conjugate_score(scaled(truth.table, scale));
   const CachedScore exact(*score);
   const ModelSpace space(kind, variable_count);
   const ModelPrior prior;
@@ -143,7 +156,7 @@ void expect_probes_follow(Space kind, int variable_count, const std::vector<int>
     std::swap(probe, spare);
     before = after;
   }
-  EXPECT_LT(error, 0.2);
+  EXPECT_LT(error, 0.2 * scale);
 }
 
 TEST(Probe, EstimatesAndRefitsMatchColdScores) {
@@ -151,6 +164,7 @@ TEST(Probe, EstimatesAndRefitsMatchColdScores) {
   expect_probes_follow(Space::hierarchical, 7, {2});
   expect_probes_follow(Space::graphical, 18, {2});
   expect_probes_follow(Space::hierarchical, 11, {3});
+  expect_probes_follow(Space::graphical, 10, {2}, 1e4);
 }
 
 /// Each occupied cell of a margin, by its levels.

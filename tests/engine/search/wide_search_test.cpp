@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -95,6 +96,37 @@ TEST(WideSearch, ScreenedChainsMatchEnumeration) {
   EXPECT_LT(exact.models[0].probability, 0.8);
   for (std::size_t edge = 0; edge < exact.edges.size(); ++edge) {
     EXPECT_NEAR(sampled.edges[edge].probability, exact.edges[edge].probability, 0.005);
+  }
+}
+
+/// Ten fair coins, of which the first `order` have an even sum nine times in ten.
+Table parity_table(unsigned order, double cases) {
+  constexpr unsigned cells = 1024;
+  std::vector<Variable> variables;
+  std::vector<std::vector<Table::Level>> columns;
+  for (const std::string& name : numbered_names(10)) {
+    std::vector<Table::Level>& column = columns.emplace_back(cells);
+    for (unsigned cell = 0; cell < cells; ++cell) {
+      column[cell] = (cell >> variables.size()) & 1U;
+    }
+    variables.push_back({name, {"0", "1"}});
+  }
+  std::vector<double> counts(cells);
+  for (unsigned cell = 0; cell < cells; ++cell) {
+    counts[cell] = cases / cells * (std::popcount(cell % (1U << order)) % 2 == 0 ? 1.8 : 0.2);
+  }
+  return {variables, columns, counts};
+}
+
+TEST(WideSearch, FindsAnInteractionThatNoLowerTermHintsAt) {
+  for (const int order : {3, 5}) {
+    const auto score = conjugate_score(parity_table(order, 5120));
+    for (const Space space : {Space::decomposable, Space::graphical, Space::hierarchical}) {
+      const Result result =
+          sample({.space = space, .score = score},
+                 {.chains = 1, .steps = 1000, .verify = false, .listed_models = 1});
+      EXPECT_EQ(result.models[0].model, Model(10, {VariableSet::first(order)}));
+    }
   }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -33,8 +34,11 @@ class CachedScore {
  private:
   // `check` is the key xor the value, so an entry torn between two writers matches no key.
   struct Entry {
-    std::atomic<std::uint64_t> check;
-    std::atomic<std::uint64_t> value;
+    std::uint64_t check;
+    std::uint64_t value;
+  };
+  struct Free {
+    void operator()(Entry* entries) const { std::free(entries); }
   };
 
   template <class Variables>
@@ -45,7 +49,9 @@ class CachedScore {
   const Score* score_;
   const NodewiseScore* nodewise_;
   std::vector<std::uint64_t> variable_keys_;
-  mutable std::vector<Entry> entries_;
+  std::size_t entry_count_;
+  // From calloc, whose pages cost nothing until they are used.
+  std::unique_ptr<Entry, Free> entries_;
 };
 
 }  // namespace primejump

@@ -58,6 +58,9 @@ class Ensemble {
   /// Warm-up: heats and cools each chain in at most this many proposals, and starts a round. The
   /// first call only descends. True if the chains' best models are now about equally good.
   bool anneal(std::int64_t steps, const std::stop_token& stop = {});
+  /// Warm-up: gives each chain those of find_hidden_terms that improve its model, and starts a
+  /// round. The models on both sides of such a jump count as found.
+  void try_hidden_terms(const std::stop_token& stop = {});
   /// At the start of a round: says how long it will be, which spares recording draws only to drop
   /// them.
   void expect(std::int64_t steps);
@@ -105,8 +108,8 @@ class Ensemble {
   double least_top_ = 1;
   double start_log_evidence_;
   int annealings_ = 0;
-  // Where they ended, the latest last.
-  std::vector<ScoredModel> annealed_;
+  // Where annealings ended and jumps to hidden terms went, the latest last.
+  std::vector<ScoredModel> modes_;
   MoveTuner tuner_;
   std::vector<Chain> chains_;
   std::vector<ScoredModel> warmup_models_;

@@ -16,6 +16,8 @@ struct ExploreOptions {
   double share = 1;
   /// or until this much work is done, in the units of Score::cost.
   double budget = 0;
+  /// or this many neighbours are kept.
+  std::size_t most_added = 100'000;
   std::stop_token stop{};
 };
 
@@ -32,5 +34,13 @@ struct Exploration {
 /// A model of the space that shares many terms with `guide`, or nothing if the space
 /// is empty or not connected.
 [[nodiscard]] std::optional<Model> nearest_model(const ModelSpace& space, const Model& guide);
+
+/// The model with the term added, or with it and all that contain it removed. In a graph space
+/// removing a higher term changes nothing.
+[[nodiscard]] Model toggled(const Model& model, const VariableSet& term, bool has_it, Space space);
+
+/// A model of the space that has the term and is otherwise much like this one, if there is any.
+[[nodiscard]] std::optional<Model> model_with(const ModelSpace& space, const Model& model,
+                                              const VariableSet& term);
 
 }  // namespace primejump

@@ -46,7 +46,7 @@ struct Moves {
   std::vector<VariableSet> triangles{};
   /// Whether the score's probes screen the edits.
   bool screens = false;
-  /// What the screen takes one more edge or term to add to the log prior.
+  /// About what one more edge or term adds to the log prior.
   double log_prior_odds = 0;
   /// Above temperature 1, a log penalty of up to this much for each edge and for each term. Large
   /// cliques that form by chance while a decomposable model is hot would block better ones.
