@@ -43,11 +43,11 @@ TEST(WideSearch, RecoversADecomposableTruthOnEightyVariables) {
 TEST(WideSearch, DefaultsFindNoEdgeInIndependentData) {
   int false_edges = 0;
   int under_even_odds = 0;
-  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 2; ++seed) {
     const Simulation truth =
-        simulate(even_shape(numbered_names(34), {2}, 200), {.model = "[]", .seed = seed});
+        simulate(even_shape(numbered_names(80), {2}, 200), {.model = "[]", .seed = seed});
     Problem problem{.space = Space::decomposable, .score = conjugate_score(truth.table)};
-    const SearchOptions options{.chains = 1, .steps = 150'000, .listed_models = 1};
+    const SearchOptions options{.chains = 1, .steps = 400'000, .listed_models = 1};
     false_edges += count_edges(sample(problem, options), truth.model, false);
     problem.prior = ModelPrior::inclusion_probability(0.5);
     under_even_odds += count_edges(sample(problem, options), truth.model, false);
