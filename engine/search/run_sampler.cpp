@@ -127,7 +127,7 @@ class SamplerRun {
       double growth = started_late && ensemble_.worst_best() < level ? 2 : 0;
       if (sweeps >= least_sweeps && ensemble_.round_steps() >= least_steps) {
         const Round round = ensemble_.round();
-        Findings findings = survey(round, true);
+        Findings findings = survey(round);
         if (switch_to_corrected(findings) ||
             (shortfall(findings) <= 1 && verify_and_switch(findings))) {
           return std::nullopt;
@@ -162,7 +162,7 @@ class SamplerRun {
     if (!options_->verify) {
       return false;
     }
-    Findings findings = survey(ensemble_.round(), false);
+    Findings findings = survey(ensemble_.round());
     return switch_to_corrected(findings);
   }
 
@@ -190,7 +190,7 @@ class SamplerRun {
     return weighed_;
   }
 
-  Findings survey(const Round& round, bool weigh) {
+  Findings survey(const Round& round) {
     // The round may be from before a change of target.
     std::vector<ScoredModel> best = ensemble_.best_models();
     tbb::parallel_for_each(best, [&](ScoredModel& scored) {
@@ -198,9 +198,7 @@ class SamplerRun {
     });
     std::erase_if(best, [](const ScoredModel& scored) { return scored.log_evidence == log_zero; });
     Findings findings{.target = round.target,
-                      .posterior = Posterior(
-                          round.traces, weigh ? weighed_models(round) : std::vector<ScoredModel>(),
-                          std::move(best))};
+                      .posterior = Posterior(round.traces, weighed_models(round), std::move(best))};
     findings.agreement = measure_agreement(findings.posterior);
     assessor_->assess(findings);
     pacer_.note_error(findings.chain_uncertainty.largest_of_terms());
@@ -232,7 +230,14 @@ class SamplerRun {
     // A few rough integrals calibrate the predictions that the chains will run on.
     assessor_->verify(findings, 0.05, calibration_share);
     ++corrections_;
-    ensemble_.start_round(assessor_->corrected_target());
+    std::vector<ScoredModel> found;
+    for (const Candidate& candidate : findings.posterior.candidates()) {
+      if (candidate.parts) {
+        found.push_back(candidate.scored);
+        found.back().log_evidence += candidate.log_weight;
+      }
+    }
+    ensemble_.start_round(assessor_->corrected_target(), std::move(found));
     return true;
   }
 
@@ -248,7 +253,7 @@ class SamplerRun {
 
   Outcome finish(StopReason reason) {
     const Round round = stopped() ? ensemble_.longest_round() : ensemble_.round();
-    Findings findings = survey(round, true);
+    Findings findings = survey(round);
     verify(findings);
     return outcome(round, std::move(findings), reason);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include <tbb/parallel_for_each.h>
 
@@ -66,15 +67,21 @@ void Ensemble::run(std::int64_t steps, const std::stop_token& stop) {
 
 bool Ensemble::start_round() {
   previous_ = round();
-  warmup_models_ = best_models();
-  warmup_models_.insert(warmup_models_.end(), modes_.begin(), modes_.end());
+  // The best of earlier rounds stay, since a mode that was met once may not be met in every round.
+  sort_best_first(warmup_models_);
+  warmup_models_.resize(std::min(warmup_models_.size(), options_.trace_capacity));
   std::unordered_set<std::uint64_t> seen;
-  for (const Trace& trace : previous_->traces) {
-    for (const ScoredModel& scored : trace.models()) {
-      if (seen.insert(scored.model.hash()).second) {
-        warmup_models_.push_back(scored);
-      }
+  std::ranges::for_each(warmup_models_,
+                        [&](const ScoredModel& scored) { seen.insert(scored.model.hash()); });
+  const auto keep = [&](const ScoredModel& scored) {
+    if (seen.insert(scored.model.hash()).second) {
+      warmup_models_.push_back(scored);
     }
+  };
+  std::ranges::for_each(best_models(), keep);
+  std::ranges::for_each(std::exchange(modes_, {}), keep);
+  for (const Trace& trace : previous_->traces) {
+    std::ranges::for_each(trace.models(), keep);
   }
 
   double edits = 0;
@@ -97,15 +104,13 @@ bool Ensemble::start_round() {
   return ladder_.back() > 1.5 * previous_->ladder.back();
 }
 
-void Ensemble::start_round(const Target& target) {
+void Ensemble::start_round(const Target& target, std::vector<ScoredModel> found) {
   start_round();
   target_ = target;
   for (Chain& chain : chains_) {
     chain.set_target(target);
   }
-  // What was found before has the old target's scores.
-  warmup_models_ = best_models();
-  modes_.clear();
+  warmup_models_ = std::move(found);
   restart();
 }
 

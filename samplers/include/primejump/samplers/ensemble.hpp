@@ -69,8 +69,9 @@ class Ensemble {
   /// Turns the round into warm-up, and tunes the ladder on it. True if the ladder got much hotter,
   /// which says that it is not tuned yet.
   bool start_round();
-  /// Starts a round on another target with the same space.
-  void start_round(const Target& target);
+  /// Starts a round on another target with the same space. `found` replaces the models of the
+  /// warm-up, and has that target's scores.
+  void start_round(const Target& target, std::vector<ScoredModel> found);
 
   /// The present round or, if that was cut short and is the shorter one, the one before it.
   [[nodiscard]] Round longest_round() const;
