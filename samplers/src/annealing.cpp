@@ -22,6 +22,9 @@ constexpr int cooling_stages = 36;
 // The last stages settle on a mode, and then return to the posterior around it.
 constexpr std::array last_temperatures{1.0, 0.5, 0.25, 1.0};
 constexpr std::size_t most_kept = 32;
+// Up to about twenty variables, tempering finds a narrow mode sooner than longer annealings do.
+constexpr std::size_t most_tempered_edges = 200;
+constexpr int enough_annealings = 4;
 
 // Which penalties suit a table is not known, so they vary between chains and annealings. The prior
 // is never tempered, so its own penalty counts towards them.
@@ -94,7 +97,9 @@ bool Ensemble::anneal(std::int64_t steps, const std::stop_token& stop) {
   tune_moves();
   warmup_models_ = best_models();
   restart();
-  return !descends && are_level(margin);
+  const bool has_had_enough =
+      target_.space->free_edges().size() <= most_tempered_edges && annealings_ >= enough_annealings;
+  return !descends && (has_had_enough || are_level(margin));
 }
 
 bool Ensemble::are_level(double margin) const {

@@ -56,7 +56,8 @@ class Ensemble {
     return is_wide(*target_.space) && rates_locally(target_);
   }
   /// Warm-up: heats and cools each chain in at most this many proposals, and starts a round. The
-  /// first call only descends. True if the chains' best models are now about equally good.
+  /// first call only descends. True if it is time for tempering, as when the chains' best models
+  /// are about equally good.
   bool anneal(std::int64_t steps, const std::stop_token& stop = {});
   /// Warm-up: gives each chain those of find_hidden_terms that improve its model, and starts a
   /// round. The models on both sides of such a jump count as found.
