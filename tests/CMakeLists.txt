@@ -13,7 +13,8 @@ function(primejump_add_test name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(part graphs samplers engine/table engine/evidence engine/search engine/io
+foreach(part graphs samplers engine/table engine/evidence engine/joint engine/search
+        engine/parameters engine/prior engine/sensitivity engine/conditional engine/io
         engine/simulation engine/benchmark engine/cli)
   add_subdirectory(${part})
 endforeach()

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace primejump::cli {
@@ -18,19 +17,53 @@ struct Arguments {
   bool json = false;
   std::string out;
   bool overwrite = false;
-  bool resume = false;
   std::vector<std::string> models;
-  /// The flags of simulate, by their key.
-  std::map<std::string, std::string> simulation;
+  /// What was given for each of the command's own options, by its name.
+  std::map<std::string, std::vector<std::string>> options;
+
+  [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
+  [[nodiscard]] std::vector<std::string> values(const std::string& option) const {
+    return has(option) ? options.at(option) : std::vector<std::string>();
+  }
 };
 
-ExitStatus run(const Arguments& arguments);
-ExitStatus inspect(const Arguments& arguments);
-ExitStatus score(const Arguments& arguments);
-ExitStatus simulate(const Arguments& arguments);
-ExitStatus bench(const Arguments& arguments);
+struct Option {
+  enum class Use { optional, required, repeatable };
 
-/// Writes "<kind>: <message>" to standard error, safely whatever the message quotes.
-void tell(std::string_view kind, const std::string& message);
+  std::string name;
+  /// Empty for a flag.
+  std::string value_name;
+  /// Empty hides it.
+  std::string help;
+  Use use = Use::optional;
+};
+
+/// Every command takes --set, --threads and --quiet. An empty text leaves its argument out.
+struct Command {
+  std::string name;
+  std::string description;
+  std::string input = "A config (.yaml or .yml), or a data file";
+  std::string set_help = "Change a setting; repeatable";
+  /// Empty accepts the option, and hides it.
+  std::string threads_help = "Use N threads (default, or 0: every core)";
+  std::string model_help{};
+  bool needs_model = false;
+  /// Where --out points by default.
+  std::string usual_output{};
+  bool has_json = false;
+  std::vector<Option> options{};
+  std::string footer{};
+  ExitStatus (*action)(const Arguments&) = nullptr;
+};
+
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command inspect_command();
+[[nodiscard]] Command score_command();
+[[nodiscard]] Command fit_command();
+[[nodiscard]] Command predict_command();
+[[nodiscard]] Command prior_command();
+[[nodiscard]] Command conditional_command();
+[[nodiscard]] Command simulate_command();
+[[nodiscard]] Command bench_command();
 
 }  // namespace primejump::cli

@@ -2,7 +2,6 @@
 #include <csignal>
 #include <exception>
 #include <iostream>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,77 +9,75 @@
 #include <CLI/CLI.hpp>
 
 #include <primejump/error.hpp>
-#include <primejump/simulation/simulation_files.hpp>
 #include <primejump/version.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/messages.hpp"
 
 namespace primejump::cli {
 namespace {
 
 constexpr int most_threads = 1024;
 
-CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
-                      Arguments& arguments,
-                      const std::string& input = "A config (.yaml or .yml), or a data file") {
-  CLI::App& command = *app.add_subcommand(name, description);
-  if (!input.empty()) {
-    command.add_option("INPUT", arguments.input, input)->required()->type_name("FILE");
+void add_option(CLI::App& parser, const Option& option, Arguments& arguments) {
+  std::string hyphenated = option.name;
+  std::ranges::replace(hyphenated, '_', '-');
+  const std::string names =
+      "--" + option.name + (hyphenated == option.name ? "" : ",--" + hyphenated);
+  const auto keep = [&arguments, name = option.name](const std::vector<std::string>& values) {
+    arguments.options[name] = values;
+    return true;
+  };
+  CLI::Option* added = option.value_name.empty()
+                           ? parser.add_flag_callback(
+                                 names, [keep] { keep({}); }, option.help)
+                           : parser.add_option(names, CLI::callback_t(keep), option.help)
+                                 ->type_name(option.value_name);
+  added->required(option.use == Option::Use::required);
+  if (option.use == Option::Use::repeatable) {
+    added->take_all();
   }
-  command.add_option("--set", arguments.overrides, "Change a setting; repeatable")
+  if (option.help.empty()) {
+    added->group("");
+  }
+}
+
+void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
+  CLI::App& parser = *app.add_subcommand(command.name, command.description);
+  parser.footer(command.footer);
+  if (!command.input.empty()) {
+    parser.add_option("INPUT", arguments.input, command.input)->required()->type_name("FILE");
+  }
+  parser.add_option("--set", arguments.overrides, command.set_help)
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
-  command.add_option("--threads", arguments.threads, "Use N threads (default, or 0: every core)")
+  parser.add_option("--threads", arguments.threads, command.threads_help)
       ->check(CLI::Range(0, most_threads).description(""))
-      ->type_name("N");
-  command.add_flag("--quiet", arguments.quiet, "Print only the answer, notes and warnings");
-  return command;
-}
-
-void add_output(CLI::App& command, const std::string& usual, Arguments& arguments) {
-  command.add_option("--out", arguments.out, "Save the results here (default: " + usual + ")")
-      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
-      ->type_name("DIR");
-  command.add_flag("--overwrite", arguments.overwrite, "Replace the results of another analysis");
-}
-
-void define_simulate(CLI::App& app, Arguments& arguments) {
-  CLI::App& command =
-      add_command(app, "simulate", "Draw data from a given or random model", arguments, "");
-  command.get_option("--set")->description("Change how the table of --like is read; repeatable");
-  // Accepted as by every command, but a simulation runs on one thread.
-  command.get_option("--threads")->group("");
-  for (const SimulationKey& key : simulation_keys()) {
-    std::string hyphenated = key.name;
-    std::ranges::replace(hyphenated, '_', '-');
-    command
-        .add_option_function<std::string>(
-            "--" + key.name + (hyphenated == key.name ? "" : ",--" + hyphenated),
-            [&arguments, &key](const std::string& text) { arguments.simulation[key.name] = text; },
-            key.help)
-        ->type_name(key.value_name);
+      ->type_name("N")
+      ->group(command.threads_help.empty() ? "" : "Options");
+  parser.add_flag("--quiet", arguments.quiet, "Print only the answer, notes and warnings");
+  if (!command.model_help.empty()) {
+    parser.add_option("--model", arguments.models, command.model_help)
+        ->required(command.needs_model)
+        ->type_name("MODEL");
   }
-  add_output(command, "simulation", arguments);
-  command.footer(R"(Examples:
-  primejump simulate --variables 50 --cases 5000 --space graphical --degree 3
-  primejump simulate --variables a,b,c --levels 2,3,2 --model '[a,b][b,c]'
-  primejump simulate --like survey.csv
-
-With --like and nothing about the model, the variables are independent.)");
+  for (const Option& option : command.options) {
+    add_option(parser, option, arguments);
+  }
+  if (!command.usual_output.empty()) {
+    parser
+        .add_option("--out", arguments.out,
+                    "Save the results here (default: " + command.usual_output + ")")
+        ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
+        ->type_name("DIR");
+    parser.add_flag("--overwrite", arguments.overwrite, "Replace the results of another analysis");
+  }
+  if (command.has_json) {
+    parser.add_flag("--json", arguments.json, "Print JSON");
+  }
 }
 
-void define_bench(CLI::App& app, Arguments& arguments) {
-  CLI::App& command = add_command(app, "bench", "Measure how quickly samplers converge", arguments,
-                                  "A config that lists tables, samplers and seeds");
-  command.get_option("--threads")->description("Use N threads (default 1; 0: every core)");
-  add_output(command, "the config's 'output'", arguments);
-  command.footer(R"(Example:
-  primejump bench configs/bench/small.yaml --set seeds=10 --set 'seconds=[0.1, 1, 10]'
-
-docs/bench.md describes the config. Ctrl-C saves the searches that have finished.)");
-}
-
-void define_commands(CLI::App& app, Arguments& arguments) {
+void define_program(CLI::App& app) {
   app.set_version_flag("--version", "primejump " + std::string(version()));
   app.require_subcommand(0, 1);
   app.footer(R"(Examples:
@@ -90,33 +87,6 @@ void define_commands(CLI::App& app, Arguments& arguments) {
 
 'primejump COMMAND --help' lists a command's options, and docs/configuration.md the settings.
 Exit status: 0 with a result, 2 for bad input, 130 when interrupted, 1 otherwise.)");
-
-  CLI::App& run = add_command(app, "run", "Search the models and save the results", arguments);
-  add_output(run, "output.directory", arguments);
-  run.add_flag("--resume", arguments.resume)->group("");
-  run.footer(R"(Example:
-  primejump run survey.csv --set prior.alpha=2 --set 'search.require=[[a, b]]'
-
-Ctrl-C stops the search and saves what there is.)");
-
-  CLI::App& inspect = add_command(app, "inspect", "Say how the data were read", arguments);
-  inspect.footer("Example:\n  primejump inspect survey.csv --set 'data.missing_codes=[NA, -99]'");
-
-  CLI::App& score =
-      add_command(app, "score", "Give the evidence and Bayes factors of chosen models", arguments);
-  score.add_option("--model", arguments.models, "Models, each '[a,b][b,c]' or 'a*b + b*c'")
-      ->required()
-      ->type_name("MODEL");
-  score.footer(R"(Example:
-  primejump score survey.csv --model '[a,b][b,c]' 'a*b*c'
-
-Variables that a model leaves out get their main effect.)");
-
-  for (CLI::App* command : {&inspect, &score}) {
-    command->add_flag("--json", arguments.json, "Print JSON");
-  }
-  define_simulate(app, arguments);
-  define_bench(app, arguments);
 }
 
 // CLI11 takes the words in reverse. It splits a word in brackets, such as `[a,b]`, at its commas,
@@ -137,14 +107,15 @@ std::vector<std::string> words_for_parser(std::span<char*> command_line) {
 }
 
 ExitStatus dispatch(std::span<char*> command_line) {
-  const std::map<std::string, ExitStatus (*)(const Arguments&)> commands{{"run", run},
-                                                                         {"inspect", inspect},
-                                                                         {"score", score},
-                                                                         {"simulate", simulate},
-                                                                         {"bench", bench}};
+  const std::vector commands{run_command(),         inspect_command(),  score_command(),
+                             fit_command(),         predict_command(),  prior_command(),
+                             conditional_command(), simulate_command(), bench_command()};
   CLI::App app("Bayesian selection of log-linear models for categorical data", "primejump");
   Arguments arguments;
-  define_commands(app, arguments);
+  define_program(app);
+  for (const Command& command : commands) {
+    add_command(app, command, arguments);
+  }
   try {
     app.parse(words_for_parser(command_line));
   } catch (const CLI::Success& request) {
@@ -166,7 +137,8 @@ ExitStatus dispatch(std::span<char*> command_line) {
     std::cerr << app.help();
     return ExitStatus::bad_input;
   }
-  return commands.at(app.get_subcommands().front()->get_name())(arguments);
+  return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)
+      ->action(arguments);
 }
 
 ExitStatus report_errors(std::span<char*> command_line) {

@@ -135,6 +135,17 @@ double ConjugateScore::log_evidence(const Component& component) const {
                             : log_zero;
 }
 
+double ConjugateScore::log_prior_constant(const Component& component) const {
+  if (component.is_saturated()) {
+    const double cells = prior_.cell_count(component.variables);
+    return (cells * log_gamma(alpha_ / cells)) - log_gamma(alpha_);
+  }
+  Design& design = workspaces_->local().design;
+  return design.assign(component.generators, prior_.levels, most_parameters)
+             ? log_uniform_constant(design, alpha_)
+             : std::numeric_limits<double>::infinity();
+}
+
 bool ConjugateScore::can_score(const Model& model) const {
   return std::ranges::all_of(decompose(model).components, [&](const Component& component) {
     return component.is_saturated() ||

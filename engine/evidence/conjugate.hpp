@@ -37,6 +37,10 @@ class ConjugateScore final : public Score {
   [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
   [[nodiscard]] double probe_cost(const Model& model) const override;
 
+  /// log I of the prior in the fast grade, or infinity for a component that is too large to score.
+  [[nodiscard]] double log_prior_constant(const Component& component) const;
+
+  [[nodiscard]] const Table& table() const { return sums_.table(); }
   [[nodiscard]] double alpha() const { return alpha_; }
   [[nodiscard]] int max_cells() const { return max_cells_; }
   /// Whether every component is within the limits.

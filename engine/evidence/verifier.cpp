@@ -38,12 +38,13 @@ double standard_error(Errors errors) {
   return std::sqrt(variance);
 }
 
-Verifier::Verifier(const Score& score, std::uint64_t seed, bool corrects)
+Verifier::Verifier(const Score& score, std::uint64_t seed, bool corrects, Sides sides)
     : score_(dynamic_cast<const ConjugateScore*>(&score)),
       closed_grade_(dynamic_cast<const NodewiseScore*>(&score) != nullptr ? Grade::pseudo
                                                                           : Grade::exact),
       seed_(seed),
-      corrects_(corrects) {
+      corrects_(corrects),
+      sides_(sides) {
   recalibrate();
 }
 
@@ -53,7 +54,7 @@ std::vector<Parts> Verifier::enrol(std::span<const std::vector<Component>> lists
     return parts;
   }
   std::vector<const Component*> newcomers;
-  std::vector<std::pair<std::size_t, const std::array<int, 2>*>> uses;
+  std::vector<std::pair<std::size_t, const Parts*>> uses;
   for (std::size_t list = 0; list < lists.size(); ++list) {
     for (const Component& component : lists[list]) {
       if (!component.is_saturated()) {
@@ -66,8 +67,8 @@ std::vector<Parts> Verifier::enrol(std::span<const std::vector<Component>> lists
     }
   }
   add_components(newcomers);
-  for (const auto& [list, pair] : uses) {
-    parts[list].insert(parts[list].end(), pair->begin(), pair->end());
+  for (const auto& [list, own] : uses) {
+    parts[list].insert(parts[list].end(), own->begin(), own->end());
   }
   return parts;
 }
@@ -81,10 +82,13 @@ void Verifier::add_components(std::span<const Component* const> components) {
   const int first_new = integral_count();
   for (std::size_t index = 0; index < components.size(); ++index) {
     const Component& component = *components[index];
-    const auto [entry, is_new] =
-        classes_.try_emplace(std::move(forms[index]), integral_count() + 1);
-    components_[component] = {integral_count(), entry->second};
-    integrals_.push_back({.component = component, .key = key_of(component.generators, {})});
+    Parts& parts = components_[component];
+    if (sides_ == Sides::both) {
+      parts.push_back(integral_count());
+      integrals_.push_back({.component = component, .key = key_of(component.generators, {})});
+    }
+    const auto [entry, is_new] = classes_.try_emplace(std::move(forms[index]), integral_count());
+    parts.push_back(entry->second);
     if (is_new) {
       integrals_.push_back({.side = Side::prior,
                             .component = component,
@@ -127,13 +131,12 @@ double Verifier::correction(const Component& component) const {
     return 0;
   }
   if (const auto found = components_.find(component); found != components_.end()) {
-    return correction(Parts(found->second.begin(), found->second.end()));
+    return correction(found->second);
   }
-  double total = 0;
-  for (const Side side : {Side::posterior, Side::prior}) {
-    total += sign_of(side) * predict(score_->symptoms(component, side), side).prediction.value;
-  }
-  return total;
+  const auto predicted = [&](Side side) {
+    return predict(score_->symptoms(component, side), side).prediction.value;
+  };
+  return (sides_ == Sides::both ? predicted(Side::posterior) : 0) - predicted(Side::prior);
 }
 
 Errors Verifier::errors(const Parts& parts) const {

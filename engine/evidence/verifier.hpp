@@ -38,8 +38,11 @@ class Verifier {
   /// Errors with lower numbers than this can affect any number of integrals.
   static constexpr int shared_errors = 2 * Prediction::shared_count;
 
+  /// A sampler that carries the parameters rests on no posterior constant.
+  enum class Sides { both, prior };
+
   /// The score must outlive this. Unless `corrects`, predictions only serve as error bars.
-  Verifier(const Score& score, std::uint64_t seed, bool corrects);
+  Verifier(const Score& score, std::uint64_t seed, bool corrects, Sides sides = Sides::both);
 
   /// The parts of each list of components, which must be small enough to score.
   [[nodiscard]] std::vector<Parts> enrol(std::span<const std::vector<Component>> lists);
@@ -156,9 +159,9 @@ class Verifier {
   Grade closed_grade_;
   std::uint64_t seed_;
   bool corrects_;
+  Sides sides_;
   std::vector<Integral> integrals_;
-  // The posterior and the prior integral of each component.
-  std::map<Component, std::array<int, 2>> components_;
+  std::map<Component, Parts> components_;
   std::map<CanonicalForm, int> classes_;
   // The large integrals, in the order in which they became roots or were first worked on.
   std::vector<int> landmarks_;

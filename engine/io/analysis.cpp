@@ -13,15 +13,6 @@
 namespace primejump {
 namespace {
 
-template <class Action>
-auto locating_errors(const Config& config, const Action& action) {
-  try {
-    return action();
-  } catch (const SettingError& error) {
-    throw config.locate(error);
-  }
-}
-
 Table read_data(const Config& config) {
   std::error_code error;
   if (config.origins.contains("data.file") && !std::filesystem::exists(config.data_file, error) &&
@@ -38,7 +29,7 @@ Table read_data(const Config& config) {
 
 Analysis::Analysis(Config config)
     : config_(std::move(config)),
-      table_(locating_errors(config_, [this] { return read_data(config_); })) {
+      table_(config_.locating_errors([this] { return read_data(config_); })) {
   settle_prior();
 }
 
@@ -63,11 +54,11 @@ Problem Analysis::problem() const {
 }
 
 void Analysis::check() const {
-  locating_errors(config_, [this] { primejump::check(problem(), config_.search); });
+  config_.locating_errors([this] { primejump::check(problem(), config_.search); });
 }
 
 Result Analysis::search(const Observer& observer) const {
-  return locating_errors(config_, [&] { return sample(problem(), config_.search, observer); });
+  return config_.locating_errors([&] { return sample(problem(), config_.search, observer); });
 }
 
 Comparison Analysis::score(std::span<const std::string> models, std::stop_token stop) const {
@@ -81,7 +72,7 @@ Comparison Analysis::score(std::span<const std::string> models, std::stop_token 
                                .seconds = config_.search.seconds,
                                .threads = config_.search.threads,
                                .stop = std::move(stop)};
-  return locating_errors(config_, [&] { return compare(*problem().score, parsed, options); });
+  return config_.locating_errors([&] { return compare(*problem().score, parsed, options); });
 }
 
 }  // namespace primejump

@@ -15,7 +15,7 @@ inline constexpr auto names_of = nullptr;
 template <>
 inline constexpr auto names_of<Space> = std::array{"decomposable", "graphical", "hierarchical"};
 template <>
-inline constexpr auto names_of<Sampler> = std::array{"auto", "collapsed", "enumerate"};
+inline constexpr auto names_of<Sampler> = std::array{"auto", "collapsed", "joint", "enumerate"};
 template <>
 inline constexpr auto names_of<Missing> = std::array{"integrate", "drop"};
 template <>

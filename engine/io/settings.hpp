@@ -26,4 +26,9 @@ struct Setting {
 /// The schema: every key, section by section.
 [[nodiscard]] std::vector<Setting> settings_of(Config& config);
 
+[[nodiscard]] std::vector<Setting> data_settings(Config& config);
+[[nodiscard]] std::vector<Setting> prior_settings(Config& config);
+[[nodiscard]] std::vector<Setting> parameter_settings(Config& config);
+[[nodiscard]] std::vector<Setting> conditional_settings(Config& config);
+
 }  // namespace primejump

@@ -83,12 +83,13 @@ std::vector<CodedColumn> coded_columns(const Table& table, const VariableSet& va
 }  // namespace
 
 Table::Table(std::vector<Variable> variables, std::vector<std::vector<Level>> columns,
-             std::vector<double> counts, Reading reading)
+             std::vector<double> counts, Reading reading, Holes holes)
     : variables_(std::move(variables)),
       columns_(std::move(columns)),
       counts_(std::move(counts)),
       total_(checked_total(counts_, reading)),
-      reading_(std::move(reading)) {
+      reading_(std::move(reading)),
+      holes_(std::move(holes)) {
   check_variables();
   merge_rows();
 }

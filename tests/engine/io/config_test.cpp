@@ -132,17 +132,6 @@ TEST_F(ConfigTest, OverridesReplaceAPriorAndAddToLevels) {
   EXPECT_EQ(config.data.count, "0");
 }
 
-TEST_F(ConfigTest, LaterFeaturesAreAcceptedOnlyAtTheirDefaults) {
-  EXPECT_EQ(to_yaml(load(minimal, {"data.structural_zeros=[]", "data.unobserved=null",
-                                   "prior.table=null", "population.all_lists_term=false"})),
-            to_yaml(load(minimal)));
-  for (const char* setting :
-       {"data.structural_zeros=[{a: 1}]", "data.unobserved.a=0", "prior.table=expert.csv",
-        "search.sampler=joint", "search.start=conditional", "population.all_lists_term=true"}) {
-    expect_parts(refusal(minimal, {setting}), {"--set", "not supported in this version"});
-  }
-}
-
 TEST_F(ConfigTest, RefusalsGiveTheLineTheValueAndTheRemedy) {
   const std::vector<std::pair<std::string, Texts>> cases{
       {"search:\n  tolerence: 1\n", {"c.yaml:4: search.tolerence:", "Did you mean 'tolerance'?"}},

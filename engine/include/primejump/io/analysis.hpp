@@ -19,6 +19,8 @@ class Analysis {
 
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] const Table& table() const { return table_; }
+  /// With its score.
+  [[nodiscard]] Problem problem() const;
 
   /// Throws what search() would throw about the settings, without searching.
   void check() const;
@@ -29,7 +31,6 @@ class Analysis {
 
  private:
   void settle_prior();
-  [[nodiscard]] Problem problem() const;
 
   Config config_;
   Table table_;

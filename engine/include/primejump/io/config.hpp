@@ -5,8 +5,11 @@
 #include <span>
 #include <string>
 
+#include <primejump/conditional/conditional_options.hpp>
 #include <primejump/error.hpp>
 #include <primejump/evidence/conjugate_score.hpp>
+#include <primejump/parameters/parameter_options.hpp>
+#include <primejump/prior/prior_options.hpp>
 #include <primejump/search/search.hpp>
 #include <primejump/table/read_table.hpp>
 
@@ -20,9 +23,14 @@ struct Config {
   ReadOptions data{};
   ScoreKind score = ScoreKind::conjugate;
   ConjugateOptions conjugate{};
+  PriorOptions prior{};
+  /// The values of `prior.alpha` after the first, with each of which a search is repeated.
+  std::vector<double> other_alphas{};
   /// Without its score, which needs the table.
   Problem problem{};
   SearchOptions search{};
+  ParameterOptions parameters{};
+  ConditionalOptions conditional{};
   std::filesystem::path output_directory = "results";
 
   /// Where each dotted key was given: "survey.yaml:12:" or "--set".
@@ -30,6 +38,15 @@ struct Config {
 
   /// The same error, led by the place where its setting was given.
   [[nodiscard]] InputError locate(const SettingError& error) const;
+  /// Returns what the action does, and locates any SettingError that it throws.
+  template <class Action>
+  auto locating_errors(const Action& action) const {
+    try {
+      return action();
+    } catch (const SettingError& error) {
+      throw locate(error);
+    }
+  }
 };
 
 /// `input` is a config if its name ends in .yaml or .yml, and otherwise a data file, which gets

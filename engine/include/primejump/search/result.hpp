@@ -9,10 +9,11 @@
 #include <primejump/evidence/evidence.hpp>
 #include <primejump/graphs/model.hpp>
 #include <primejump/samplers/space.hpp>
+#include <primejump/sensitivity/sensitivity.hpp>
 
 namespace primejump {
 
-enum class Sampler { automatic, collapsed, enumerate };
+enum class Sampler { automatic, collapsed, joint, enumerate };
 
 enum class StopReason {
   /// The chains agree and the standard errors are within the tolerance.
@@ -145,6 +146,9 @@ struct Result {
   std::vector<std::vector<Draw>> draws;
   /// Whether any draw has a weight.
   bool reweighted = false;
+
+  /// Set if the search was repeated with other values of alpha.
+  std::optional<Sensitivity> sensitivity;
 
   Diagnostics diagnostics;
   /// The only part that differs between two runs with one seed.

@@ -25,6 +25,8 @@ struct ReadOptions {
   /// A variable listed here has these codes as well as `missing_codes`.
   std::map<std::string, std::vector<std::string>> missing_codes_by_variable{};
   Missing missing = Missing::integrate;
+  std::vector<NamedCell> structural_zeros{};
+  std::optional<NamedCell> unobserved{};
   /// Unset: recognised from the file. A space stands for any run of blanks.
   std::optional<char> separator{};
   std::string encoding = "UTF-8";

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +18,29 @@ struct Variable {
   std::vector<std::string> levels;
 
   bool operator==(const Variable&) const = default;
+};
+
+/// The cells in which some variables have given levels, by name.
+using NamedCell = std::map<std::string, std::string>;
+/// The same by number.
+using CellPattern = std::map<int, int>;
+
+/// What keeps a table from being a complete count of every cell.
+struct Holes {
+  static constexpr std::uint16_t missing = 0xFFFF;
+
+  /// Cells that cannot occur.
+  std::vector<CellPattern> impossible{};
+  /// Cells that exist but were not counted.
+  std::optional<CellPattern> unobserved{};
+  /// The distinct rows that have a missing value, by variable, and the cases of each. A table's
+  /// cells, margins and total leave them out.
+  std::vector<std::vector<std::uint16_t>> gappy_columns{};
+  std::vector<double> gappy_counts{};
+
+  [[nodiscard]] bool has_gaps() const { return !gappy_counts.empty(); }
+  /// Whether some cases are unseen or only partly seen.
+  [[nodiscard]] bool hides_cases() const { return has_gaps() || unobserved.has_value(); }
 };
 
 /// How a file became a table.
@@ -46,13 +71,14 @@ class Table {
   /// `columns[v][row]` is the level of variable v in a row that stands for `counts[row]` cases.
   /// Rows may repeat and come in any order. Throws InputError.
   Table(std::vector<Variable> variables, std::vector<std::vector<Level>> columns,
-        std::vector<double> counts, Reading reading = {});
+        std::vector<double> counts, Reading reading = {}, Holes holes = {});
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] int variable_count() const { return static_cast<int>(variables_.size()); }
   [[nodiscard]] std::vector<std::string> variable_names() const;
   [[nodiscard]] const Reading& reading() const { return reading_; }
-  /// The number of cases.
+  [[nodiscard]] const Holes& holes() const { return holes_; }
+  /// The number of complete cases.
   [[nodiscard]] double total() const { return total_; }
   /// The count in each occupied cell. Cells are sorted by level, the first variable slowest.
   [[nodiscard]] std::span<const double> counts() const { return counts_; }
@@ -75,6 +101,7 @@ class Table {
   std::vector<double> counts_;
   double total_ = 0;
   Reading reading_;
+  Holes holes_;
 };
 
 }  // namespace primejump

@@ -9,7 +9,18 @@
 namespace primejump {
 
 /// What a stream is for. Streams that differ in seed, purpose or index are independent.
-enum class Purpose : std::uint8_t { chain, prior_chain, integral, resampling, first_search };
+enum class Purpose : std::uint8_t {
+  chain,
+  prior_chain,
+  integral,
+  resampling,
+  first_search,
+  parameters,
+  predictive_check,
+  prior_draws,
+  conditioning,
+  imputation
+};
 
 /// A reproducible random stream, and a uniform random bit generator.
 class Random {

@@ -1,0 +1,7 @@
+#include "cli/support.hpp"
+
+namespace primejump::cli {
+
+Command conditional_command() { return {.name = "conditional", .description = ""}; }
+
+}  // namespace primejump::cli

@@ -1,0 +1,7 @@
+#include "cli/support.hpp"
+
+namespace primejump::cli {
+
+Command fit_command() { return {.name = "fit", .description = ""}; }
+
+}  // namespace primejump::cli
