@@ -3,14 +3,16 @@
 #include <cstddef>
 #include <memory>
 
+#include <primejump/evidence/prior_table.hpp>
 #include <primejump/samplers/score.hpp>
 #include <primejump/table/table.hpp>
 
 namespace primejump {
 
 struct ConjugateOptions {
-  /// The total weight of the prior table, which is spread evenly over the cells.
+  /// The total weight of the prior table.
   double alpha = 1.0;
+  PriorTable prior_table{};
   /// A prime component that is not saturated is too large to score if both its joint table and
   /// the cliques of its chordal cover have more cells than this.
   int max_cells = 1 << 17;

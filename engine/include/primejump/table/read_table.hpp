@@ -30,6 +30,8 @@ struct ReadOptions {
   /// Unset: recognised from the file. A space stands for any run of blanks.
   std::optional<char> separator{};
   std::string encoding = "UTF-8";
+  /// For an expert's table, whose counts are weights.
+  bool allows_fractions = false;
 
   bool operator==(const ReadOptions&) const = default;
 };
