@@ -181,11 +181,57 @@ SheetColumns columns_named_as_counts(const Sheet& sheet, const ReadOptions& opti
   return named;
 }
 
+bool has_weight_name(const SheetColumn& column) {
+  constexpr std::array<std::string_view, 17> names{
+      "p",     "pr",    "prob",       "probs", "probability", "probabilities",
+      "prop",  "share", "proportion", "pct",   "percent",     "percentage",
+      "prior", "w",     "mass",       "alpha", "value"};
+  return has_count_name(column) || name_suggests_counts(column) ||
+         std::ranges::count(names, lower_case(column.name)) > 0;
+}
+
+// An expert's weights go by many names, or else are the one column that has fractions.
+const SheetColumn* find_weight_column(const Sheet& sheet, const ReadOptions& options) {
+  const Grid grid(sheet);
+  SheetColumns named;
+  SheetColumns fractional;
+  for (const SheetColumn& column : sheet.columns) {
+    const Profile profile(column);
+    const bool has_ratios = std::ranges::all_of(column.values, [](const SheetValue& value) {
+      return value.text.find_first_not_of("0123456789/ ") == std::string::npos;
+    });
+    if (is_declared_variable(column, options) || !(profile.is_numeric() || has_ratios)) {
+      continue;
+    }
+    if (has_weight_name(column) && !could_be_variable(grid, column)) {
+      named.push_back(&column);
+    } else if (profile.whole_numbers < profile.numbers) {
+      fractional.push_back(&column);
+    }
+  }
+  const auto is_coded = [](const auto* column) { return Profile(*column).has_small_codes(); };
+  if (!std::ranges::all_of(named, is_coded)) {
+    std::erase_if(named, is_coded);
+  }
+  const SheetColumns& found = named.empty() ? fractional : named;
+  if (found.size() > 1) {
+    stop(sheet.file, sheet.layout.header_line,
+         fmt::format("both {} and {} could hold the weights. Keep one column of weights, called "
+                     "weight, and a column for each variable.",
+                     in_quotes(found[0]->name), in_quotes(found[1]->name)));
+  }
+  return found.empty() ? nullptr : found.front();
+}
+
 }  // namespace
 
 const SheetColumn* find_count_column(const Sheet& sheet, const ReadOptions& options, Notes& notes) {
   if (options.count) {
     return options.count->empty() ? nullptr : &find_column(sheet, *options.count, "data.count");
+  }
+  if (const auto* weights =
+          options.allows_fractions ? find_weight_column(sheet, options) : nullptr) {
+    return weights;
   }
   const SheetColumns named = columns_named_as_counts(sheet, options, notes);
   if (named.size() > 1) {

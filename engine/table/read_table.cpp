@@ -35,8 +35,8 @@ Table read_table(const std::filesystem::path& file, const ReadOptions& options) 
   const SheetColumn* count = find_count_column(sheet, options, reading.notes);
   const SheetColumns variables = select_variables(sheet, count, options, reading.notes);
   check_rows_are_data(sheet, variables, options);
-  const auto counts =
-      count != nullptr ? parse_counts(sheet, *count) : std::vector<double>(sheet.row_count(), 1);
+  const auto counts = count != nullptr ? parse_counts(sheet, *count, options.allows_fractions)
+                                       : std::vector<double>(sheet.row_count(), 1);
   check_no_totals(sheet, variables, count, counts, options);
 
   std::vector<Coding> codings;

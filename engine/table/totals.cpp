@@ -82,7 +82,8 @@ void check_no_totals(const Sheet& sheet, const SheetColumns& variables, const Sh
              is_word_for_total(value.text);
     });
     const SheetValue* total = named == column.values.end() ? nullptr : &*named;
-    if (total == nullptr && count != nullptr) {
+    // An expert may well give one level half of the weight.
+    if (total == nullptr && count != nullptr && !options.allows_fractions) {
       total = find_total_by_sums(sheet, column, count, counts);
     }
     if (total != nullptr && (!total->missing || std::ranges::count(variables, &column) == 0)) {

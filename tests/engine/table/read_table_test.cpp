@@ -329,6 +329,24 @@ TEST(Counts, ThousandsSeparators) {
   expect_stop("a,n\nx,inf\ny,6\nz,0x10\n", {"line 2", "line 4"});
 }
 
+TEST(Weights, MayBeFractionsUnderManyNames) {
+  const ReadOptions expert{.allows_fractions = true};
+  const std::vector<double> weights{0.125, 0.25, 0.125, 0.5};
+  for (const char* name : {"count", "Weight", "probability", "p", "belief"}) {
+    const std::string rows = "\n0,0,0.125\n1,0,0.25\n0,1,0.125\n1,1,0.5\n";
+    EXPECT_EQ(read_text("a,b,"s + name + rows, expert).margin({0, 1}), weights) << name;
+  }
+  for (const char* text :
+       {"a;prob\nk;0,125\nl;0,25\nm;0,125\nn;0,5\n", "share,a\n12.5%,k\n25%,l\n12.5 %,m\n50%,n\n",
+        "a,weight\nk,1/8\nl,1/4\nm,1/8\nn,1/2\n"}) {
+    EXPECT_EQ(read_text(text, expert).margin({0}), weights) << text;
+  }
+  EXPECT_EQ(read_text("a,weight\n1,1\n2,1\n3,1\n4,2\n5,5\n", expert).total(), 10);
+  EXPECT_EQ(read_text("weight,prob\n1,0.25\n2,0.75\n", expert).variable_names(), Words{"weight"});
+  expect_stop("a,weight\nx,0.5\ny,-0.5\nz,1/0\n", {"line 3", "line 4", "weights"}, expert);
+  expect_stop("a,weight,p\nx,0.5,0.2\ny,2.0,0.8\n", {"'weight'", "'p'"}, expert);
+}
+
 TEST(Counts, TotalsAreNotCases) {
   const std::string margins = saved_text("17_with_totals.csv");
   for (const char* word : {"Sum", "All", "Razem"}) {
