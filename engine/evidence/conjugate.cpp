@@ -19,8 +19,6 @@
 namespace primejump {
 namespace {
 
-constexpr double least_alpha = 1e-6;
-constexpr double most_alpha = 1e9;
 constexpr int least_max_cells = 8;
 // A fit takes about 100 bytes a cell.
 constexpr int most_max_cells = 1 << 24;
@@ -28,11 +26,13 @@ constexpr int most_max_cells = 1 << 24;
 struct Workspace {
   Workspace(const Margins* prior, const Margins* posterior, std::size_t bytes)
       : fitter(std::make_shared<SaturatedCache>(*posterior, bytes)),
+        prior_fitter(std::make_shared<SaturatedCache>(*prior, bytes)),
         prior_reader(*prior),
         posterior_reader(*posterior) {}
 
   Design design;
   Fitter fitter;
+  Fitter prior_fitter;
   SymptomReader prior_reader;
   SymptomReader posterior_reader;
 };
@@ -53,30 +53,18 @@ struct ConjugateScore::Ways {
 
 ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
     : sums_(std::move(table)),
-      alpha_(options.alpha),
-      max_cells_(options.max_cells),
-      log_normaliser_(log_gamma(alpha_) - log_gamma(alpha_ + sums_.table().total())),
-      prior_(uniform_margins(sums_.levels(), alpha_)),
-      posterior_{.levels = prior_.levels,
-                 .of =
-                     [this](const VariableSet& variables) {
-                       std::vector<double> cells = sums_.table().margin(variables);
-                       const double share = alpha_ / static_cast<double>(cells.size());
-                       std::ranges::for_each(cells, [=](double& cell) { cell += share; });
-                       return cells;
-                     }},
-      workspaces_(std::make_unique<Workspaces>(
-          &prior_, &posterior_, options.cache_bytes / tbb::info::default_concurrency())) {
-  if (std::isnan(alpha_) || alpha_ < least_alpha || alpha_ > most_alpha) {
-    throw SettingError(
-        "prior.alpha",
-        fmt::format("{} is out of range. Give a number from {:g} to {:g}; 1 is usual.", alpha_,
-                    least_alpha, most_alpha));
-  }
-  if (max_cells_ < least_max_cells || max_cells_ > most_max_cells) {
+      prior_(sums_.table(), options.alpha, options.prior_table),
+      options_(options),
+      log_normaliser_(log_gamma(alpha()) - log_gamma(alpha() + sums_.table().total())),
+      posterior_(prior_.plus(sums_.table())),
+      workspaces_(
+          std::make_unique<Workspaces>(&prior_.margins(), &posterior_,
+                                       options.cache_bytes / tbb::info::default_concurrency() /
+                                           (prior_.shaped_variables().empty() ? 1 : 2))) {
+  if (max_cells() < least_max_cells || max_cells() > most_max_cells) {
     throw SettingError(
         "search.max_cells",
-        fmt::format("{} is out of range. Give a number from {} to {}; {} is usual.", max_cells_,
+        fmt::format("{} is out of range. Give a number from {} to {}; {} is usual.", max_cells(),
                     least_max_cells, most_max_cells, ConjugateOptions().max_cells));
   }
 }
@@ -85,29 +73,30 @@ ConjugateScore::~ConjugateScore() = default;
 
 // The Dirichlet-multinomial evidence, to which empty cells contribute nothing.
 double ConjugateScore::saturated_log_evidence(const VariableSet& variables) const {
-  const double cells = prior_.cell_count(variables);
-  double log_share = std::log(alpha_ / cells);
-  if (!std::isnormal(alpha_ / cells)) {
-    log_share = std::log(alpha_);
-    for (const int variable : variables) {
-      log_share -= std::log(prior_.levels[variable]);
-    }
-  }
-  return log_normaliser_ + sums_.log_rising(variables, log_share);
+  return log_normaliser_ + (prior_.is_uniform_on(variables)
+                                ? sums_.log_rising(variables, prior_.log_even_share(variables))
+                                : prior_.log_rising(variables, table()));
 }
 
 ConjugateScore::Ways ConjugateScore::lay_out(const Component& component, Design& design) const {
   Ways ways;
-  if (!design.assign(component.generators, prior_.levels, most_listed_parameters)) {
+  if (!design.assign(component.generators, sums_.levels(), most_listed_parameters)) {
     return ways;
   }
+  const auto find_cover = [&] {
+    return chordal_cover(component.generators, sums_.levels(), max_cells());
+  };
+  const bool is_small = is_small_table(design, max_cells());
+  std::optional<JunctionTree> cover = is_small ? std::nullopt : find_cover();
   if (design.parameter_count() <= most_parameters) {
-    ways.by_parameters = choose_method(design, max_cells_);
+    ways.by_parameters = choose_method(design, max_cells(), cover);
     ways.cost = ways.by_parameters ? ways.by_parameters->fit_cost() : ways.cost;
   }
   constexpr double quick_fit = 100;
   if (ways.cost > quick_fit) {
-    auto cover = chordal_cover(component.generators, prior_.levels, max_cells_);
+    if (is_small) {
+      cover = find_cover();
+    }
     if (cover && free_direction_count(design, *cover) <= most_parameters &&
         cover_fit_cost(design, *cover) < ways.cost) {
       ways.cost = cover_fit_cost(design, *cover);
@@ -117,33 +106,44 @@ ConjugateScore::Ways ConjugateScore::lay_out(const Component& component, Design&
   return ways;
 }
 
+std::optional<double> ConjugateScore::log_constant(const Design& design, const Ways& ways,
+                                                   Side side) const {
+  if (side == Side::prior && prior_.is_uniform_on(design.variables())) {
+    return log_uniform_constant(design, alpha());
+  }
+  Workspace& workspace = workspaces_->local();
+  Fitter& fitter = side == Side::prior ? workspace.prior_fitter : workspace.fitter;
+  if (const auto log_laplace = ways.by_cover
+                                   ? log_laplace_by_cover(design, *ways.by_cover, fitter.cache())
+                                   : std::nullopt) {
+    return *log_laplace + fitter.stirling_correction(design);
+  }
+  return ways.by_parameters ? std::optional(fitter.fit(design, *ways.by_parameters).log_constant)
+                            : std::nullopt;
+}
+
 double ConjugateScore::log_evidence(const Component& component) const {
   if (component.is_saturated()) {
     return saturated_log_evidence(component.variables);
   }
-  Workspace& workspace = workspaces_->local();
-  const Design& design = workspace.design;
-  Fitter& fitter = workspace.fitter;
-  const Ways ways = lay_out(component, workspace.design);
-  if (const auto log_laplace = ways.by_cover
-                                   ? log_laplace_by_cover(design, *ways.by_cover, fitter.cache())
-                                   : std::nullopt) {
-    return *log_laplace + fitter.stirling_correction(design) - log_uniform_constant(design, alpha_);
-  }
-  return ways.by_parameters ? fitter.fit(design, *ways.by_parameters).log_constant -
-                                  log_uniform_constant(design, alpha_)
-                            : log_zero;
+  Design& design = workspaces_->local().design;
+  const Ways ways = lay_out(component, design);
+  const auto posterior = log_constant(design, ways, Side::posterior);
+  const auto prior = posterior ? log_constant(design, ways, Side::prior) : std::nullopt;
+  return prior ? *posterior - *prior : log_zero;
 }
 
 double ConjugateScore::log_prior_constant(const Component& component) const {
+  constexpr double too_large = std::numeric_limits<double>::infinity();
   if (component.is_saturated()) {
-    const double cells = prior_.cell_count(component.variables);
-    return (cells * log_gamma(alpha_ / cells)) - log_gamma(alpha_);
+    return prior_.log_saturated_constant(component.variables);
   }
   Design& design = workspaces_->local().design;
-  return design.assign(component.generators, prior_.levels, most_parameters)
-             ? log_uniform_constant(design, alpha_)
-             : std::numeric_limits<double>::infinity();
+  if (!design.assign(component.generators, sums_.levels(), most_parameters)) {
+    return too_large;
+  }
+  const Ways ways = prior_.is_uniform_on(component.variables) ? Ways() : lay_out(component, design);
+  return log_constant(design, ways, Side::prior).value_or(too_large);
 }
 
 bool ConjugateScore::can_score(const Model& model) const {
@@ -154,11 +154,14 @@ bool ConjugateScore::can_score(const Model& model) const {
 }
 
 double ConjugateScore::cost(const Component& component) const {
+  const bool is_uniform = prior_.is_uniform_on(component.variables);
   if (component.is_saturated()) {
-    return sums_.cost(component.variables);
+    return is_uniform ? sums_.cost(component.variables)
+                      : prior_.cost_of_rising(component.variables, table());
   }
   const Ways ways = lay_out(component, workspaces_->local().design);
-  return std::isfinite(ways.cost) ? ways.cost : 2.0 * component.variables.size();
+  const double fits = is_uniform ? 1 : 2;
+  return std::isfinite(ways.cost) ? fits * ways.cost : 2.0 * component.variables.size();
 }
 
 std::unique_ptr<Probe> ConjugateScore::make_probe(std::size_t bytes) const {
@@ -171,7 +174,7 @@ double ConjugateScore::probe_cost(const Model& model) const {
 
 Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
   Workspace& workspace = workspaces_->local();
-  workspace.design.assign(component.generators, prior_.levels);
+  workspace.design.assign(component.generators, sums_.levels());
   return (side == Side::prior ? workspace.prior_reader : workspace.posterior_reader)
       .read(component, workspace.design);
 }

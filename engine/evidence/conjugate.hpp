@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <primejump/evidence/conjugate_score.hpp>
 
 #include "evidence/margin_sums.hpp"
+#include "evidence/prior_counts.hpp"
 #include "evidence/symptoms.hpp"
 #include "loglinear/margins.hpp"
 
@@ -41,12 +43,14 @@ class ConjugateScore final : public Score {
   [[nodiscard]] double log_prior_constant(const Component& component) const;
 
   [[nodiscard]] const Table& table() const { return sums_.table(); }
-  [[nodiscard]] double alpha() const { return alpha_; }
-  [[nodiscard]] int max_cells() const { return max_cells_; }
+  [[nodiscard]] const ConjugateOptions& options() const { return options_; }
+  [[nodiscard]] double alpha() const { return prior_.alpha(); }
+  [[nodiscard]] const PriorCounts& prior() const { return prior_; }
+  [[nodiscard]] int max_cells() const { return options_.max_cells; }
   /// Whether every component is within the limits.
   [[nodiscard]] bool can_score(const Model& model) const;
   [[nodiscard]] const Margins& margins(Side side) const {
-    return side == Side::prior ? prior_ : posterior_;
+    return side == Side::prior ? prior_.margins() : posterior_;
   }
   /// Of a component that can be scored and is not saturated. Safe to call from several threads.
   [[nodiscard]] Symptoms symptoms(const Component& component, Side side) const;
@@ -58,12 +62,14 @@ class ConjugateScore final : public Score {
   [[nodiscard]] double saturated_log_evidence(const VariableSet& variables) const;
   /// Lists the component's terms, and finds the ways to fit them.
   [[nodiscard]] Ways lay_out(const Component& component, Design& design) const;
+  /// log I in the fast grade, or nothing if none of the ways gives it.
+  [[nodiscard]] std::optional<double> log_constant(const Design& design, const Ways& ways,
+                                                   Side side) const;
 
   MarginSums sums_;
-  double alpha_;
-  int max_cells_;
+  PriorCounts prior_;
+  ConjugateOptions options_;
   double log_normaliser_;
-  Margins prior_;
   Margins posterior_;
   std::unique_ptr<Workspaces> workspaces_;
 };

@@ -1,5 +1,6 @@
 #include "evidence/conjugate_probe.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -20,23 +21,64 @@ std::optional<Method> lay_out(const Model& model, const ConjugateScore& score, D
              : std::nullopt;
 }
 
-struct Shared {
-  Shared(const ConjugateScore& owner, std::size_t bytes)
-      : score(&owner),
-        cache(std::make_shared<SaturatedCache>(owner.margins(Side::posterior), bytes)),
-        screen(cache, owner.alpha()) {}
+/// What the probes of a chain have in common for one table.
+struct Tools {
+  Tools(const Margins& margins, std::size_t bytes, std::optional<double> uniform_alpha)
+      : cache(std::make_shared<SaturatedCache>(margins, bytes)), screen(cache, uniform_alpha) {}
 
-  const ConjugateScore* score;
   std::shared_ptr<SaturatedCache> cache;
   Screen screen;
-  Design design;
   std::vector<double> guess;
+};
+
+struct Shared {
+  Shared(const ConjugateScore& owner, std::size_t bytes)
+      : score(&owner), is_uniform(owner.prior().shaped_variables().empty()) {
+    if (is_uniform) {
+      tools.emplace_back(owner.margins(Side::posterior), bytes, owner.alpha());
+    } else {
+      tools.emplace_back(owner.margins(Side::posterior), bytes / 2, std::nullopt);
+      tools.emplace_back(owner.margins(Side::prior), bytes / 2, std::nullopt);
+    }
+  }
+
+  const ConjugateScore* score;
+  bool is_uniform;
+  /// For the posterior, and for a prior that has no closed form.
+  std::vector<Tools> tools;
+  Design design;
+};
+
+/// The fit of a probe's model to one table.
+struct Held {
+  Tools* tools = nullptr;
+  /// Of its constant in the log evidence.
+  double sign = 1;
+  Fitter fitter;
+  std::optional<Fit> fit{};
+  Fitter::Guess guess{};
+
+  /// The parameters that the next design shares with the present fit, and zeros.
+  [[nodiscard]] Fitter::Guess carry_over(const Design& present, const Design& next) const {
+    tools->guess.clear();
+    if (fit) {
+      for (const Design::Parameter& parameter : next.parameters()) {
+        const int old = present.find(parameter.key);
+        tools->guess.push_back(old == KeyIndex::absent ? 0 : fit->parameters[old]);
+      }
+    }
+    return {.parameters = tools->guess};
+  }
 };
 
 class ConjugateProbe final : public Probe {
  public:
-  explicit ConjugateProbe(std::shared_ptr<Shared> shared)
-      : shared_(std::move(shared)), fitter_(shared_->cache) {}
+  explicit ConjugateProbe(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {
+    for (Tools& tools : shared_->tools) {
+      held_.push_back(
+          {.tools = &tools, .sign = held_.empty() ? 1.0 : -1.0, .fitter = Fitter(tools.cache)});
+    }
+  }
 
   [[nodiscard]] std::unique_ptr<Probe> sibling() const override {
     return std::make_unique<ConjugateProbe>(shared_);
@@ -51,27 +93,43 @@ class ConjugateProbe final : public Probe {
     const bool is_safe = shared_->design.cell_count() <= score.max_cells() ||
                          (method && far_below * method->cells < score.max_cells());
     if (!method || !(is_safe || score.can_score(model))) {
-      fit_.reset();
-      return std::nullopt;
+      return drop();
     }
     const auto* source =
         neighbour != nullptr ? dynamic_cast<const ConjugateProbe*>(neighbour) : nullptr;
-    const Fitter::Guess guess =
-        source != nullptr && source->estimate(change)
-            ? shared_->screen.guess(source->design_, *source->fit_, shared_->design)
-            : carry_over();
+    const bool is_screened = source != nullptr && source->estimate(change);
+    for (std::size_t side = 0; Held & held : held_) {
+      held.guess = is_screened ? held.tools->screen.guess(
+                                     source->design_, *source->held_[side++].fit, shared_->design)
+                               : held.carry_over(design_, shared_->design);
+    }
     std::swap(design_, shared_->design);
-    fit_ = fitter_.refit(design_, *method, guess);
-    return fit_ ? std::optional(fit_->log_constant - log_uniform_constant(design_, score.alpha()))
-                : std::nullopt;
+    double log_evidence = shared_->is_uniform ? -log_uniform_constant(design_, score.alpha()) : 0;
+    for (Held& held : held_) {
+      held.fit = held.fitter.refit(design_, *method, held.guess);
+      if (!held.fit) {
+        return drop();
+      }
+      log_evidence += held.sign * held.fit->log_constant;
+    }
+    return log_evidence;
   }
 
-  [[nodiscard]] bool is_holding() const override { return fit_.has_value(); }
+  [[nodiscard]] bool is_holding() const override { return held_.front().fit.has_value(); }
 
   [[nodiscard]] std::optional<double> estimate(const Change& change) const override {
-    return fit_ && !is_too_large(change)
-               ? shared_->screen.change(design_, *fit_, change.terms, change.removes)
-               : std::nullopt;
+    if (!is_holding() || is_too_large(change)) {
+      return std::nullopt;
+    }
+    double total = 0;
+    for (const Held& held : held_) {
+      const auto part = held.tools->screen.change(design_, *held.fit, change.terms, change.removes);
+      if (!part) {
+        return std::nullopt;
+      }
+      total += held.sign * *part;
+    }
+    return total;
   }
 
  private:
@@ -87,23 +145,14 @@ class ConjugateProbe final : public Probe {
     return parameters > ConjugateScore::most_parameters;
   }
 
-  /// The parameters that the next design shares with the present fit, and zeros.
-  Fitter::Guess carry_over() {
-    std::vector<double>& guess = shared_->guess;
-    guess.clear();
-    if (fit_) {
-      for (const Design::Parameter& parameter : shared_->design.parameters()) {
-        const int old = design_.find(parameter.key);
-        guess.push_back(old == KeyIndex::absent ? 0 : fit_->parameters[old]);
-      }
-    }
-    return {.parameters = guess};
+  std::nullopt_t drop() {
+    std::ranges::for_each(held_, [](Held& held) { held.fit.reset(); });
+    return std::nullopt;
   }
 
   std::shared_ptr<Shared> shared_;
   Design design_;
-  Fitter fitter_;
-  std::optional<Fit> fit_;
+  std::vector<Held> held_;
 };
 
 }  // namespace
@@ -116,7 +165,8 @@ double conjugate_probe_cost(const ConjugateScore& score, const Model& model) {
   Design design;
   const auto method = lay_out(model, score, design);
   // A good start saves about half the work.
-  return method ? method->fit_cost() / 2 : std::numeric_limits<double>::infinity();
+  const double fits = score.prior().shaped_variables().empty() ? 1 : 2;
+  return method ? fits * method->fit_cost() / 2 : std::numeric_limits<double>::infinity();
 }
 
 }  // namespace primejump

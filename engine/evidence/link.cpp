@@ -12,12 +12,15 @@
 #include <primejump/samplers/log_math.hpp>
 
 #include "loglinear/bayesian_ipf.hpp"
+#include "loglinear/fitter.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
 namespace {
 
 constexpr int most_term_parameters = 8;
+// A margin with larger cells than this can put zero in a tail of its interaction.
+constexpr double weak_count = 2;
 constexpr int burn_in = 40;
 // A mean that rests on few effective draws has a variance that is itself too small, as a rule.
 constexpr double sound_effective_draws = 64;
@@ -25,8 +28,8 @@ constexpr double sound_effective_draws = 64;
 /// The density of the highest interaction in a table of independent log gamma variates.
 class InteractionDensity {
  public:
-  InteractionDensity(std::span<const int> shape, double count)
-      : shape_(shape), count_(count), log_normaliser_(log_gamma(count)), corners_{0} {
+  InteractionDensity(std::span<const int> shape, std::span<const double> counts)
+      : shape_(shape), counts_(counts), corners_{0} {
     std::size_t stride = 1;
     for (const int levels : shape) {
       std::vector<std::size_t> longer;
@@ -38,7 +41,13 @@ class InteractionDensity {
       stride *= levels;
     }
     table_.resize(stride);
-    variates_.resize(stride + (64 * corners_.size() * corners_.size()));
+    // Where counts differ, windows can only start at whole tables.
+    const bool is_even = std::ranges::min(counts) == std::ranges::max(counts);
+    spacing_ = is_even ? 1 : stride;
+    log_densities_.resize((is_even ? 64 : 16) * corners_.size() * corners_.size());
+    variates_.resize(stride + (spacing_ * log_densities_.size()));
+    std::ranges::for_each(corners_,
+                          [&](std::size_t cell) { log_normaliser_ += log_gamma(counts[cell]); });
   }
 
   /// The cells of the interaction's parameters, which have no variable at its baseline.
@@ -47,24 +56,27 @@ class InteractionDensity {
   /// The log of an unbiased estimate at a point that is given by cell. The other cells are drawn,
   /// and fix what the corners must be. Each window on one run of variates serves as a table.
   double log_estimate(std::span<const double> point, Random& random) {
-    std::ranges::generate(variates_, [&] { return random.log_gamma_variate(count_); });
-    log_densities_.assign(variates_.size() - table_.size(), 0);
-    for (std::size_t first = 0; first < log_densities_.size(); ++first) {
+    for (std::size_t index = 0; index < variates_.size(); ++index) {
+      variates_[index] = random.log_gamma_variate(counts_[index % spacing_]);
+    }
+    for (std::size_t first = 0; double& log_density : log_densities_) {
       std::copy_n(&variates_[first], table_.size(), table_.begin());
       cells_to_parameters(table_, shape_);
+      log_density = -log_normaliser_;
       for (const std::size_t cell : corners_) {
         const double value = variates_[first + cell] - table_[cell] + point[cell];
-        log_densities_[first] +=
-            (count_ * value) - std::exp(std::clamp(value, -50.0, 50.0)) - log_normaliser_;
+        log_density += (counts_[cell] * value) - std::exp(std::clamp(value, -50.0, 50.0));
       }
+      first += spacing_;
     }
     return log_sum_exp(log_densities_) - std::log(static_cast<double>(log_densities_.size()));
   }
 
  private:
   std::span<const int> shape_;
-  double count_;
-  double log_normaliser_;
+  std::span<const double> counts_;
+  std::size_t spacing_ = 1;
+  double log_normaliser_ = 0;
   std::vector<std::size_t> corners_;
   std::vector<double> variates_;
   std::vector<double> table_;
@@ -91,17 +103,34 @@ std::vector<VariableSet> surroundings(const std::vector<VariableSet>& generators
   return maximal_sets(std::move(kept));
 }
 
+/// What a generator adds to the fast grade.
+double fast_gain_from(const Design& design, const BayesianIpf::Generator& generator,
+                      const Integrand& table) {
+  if (table.is_uniform) {
+    return log_uniform_share(
+        generator.shape, generator.counts.front() * static_cast<double>(generator.counts.size()));
+  }
+  Design smaller;
+  smaller.assign(
+      without({design.generators().begin(), design.generators().end()}, generator.variables),
+      design.levels());
+  Fitter fitter(*table.margins);
+  const double log_constant = fitter.fit(design).log_constant;
+  return log_constant - fitter.fit(smaller).log_constant;
+}
+
 // Dropping a generator multiplies the constant by the density at zero of its parameters (the
 // Savage-Dickey ratio). A sweep sets those to the interaction of a table of gamma variates plus an
 // offset that is independent of the table, so the density is the mean of a bounded function.
 std::optional<Residual> gain_from(const std::vector<VariableSet>& generators,
-                                  const VariableSet& term, const Margins& margins,
+                                  const VariableSet& term, const Integrand& table,
                                   std::int64_t draws, Random& random, const std::stop_token& stop) {
+  const Margins& margins = *table.margins;
   Design design;
   design.assign(generators, margins.levels);
   BayesianIpf gibbs(design, margins);
   const BayesianIpf::Generator& generator = gibbs.generator(term);
-  InteractionDensity density(generator.shape, generator.counts.front());
+  InteractionDensity density(generator.shape, generator.counts);
   std::vector<double> parameters(design.parameter_count() - 1);
   std::vector<double> point;
   std::vector<double> values;
@@ -122,8 +151,7 @@ std::optional<Residual> gain_from(const std::vector<VariableSet>& generators,
   const double log_scale = exponentiate_scaled(values);
   const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(draws);
   const double variance = std::pow(standard_error_of_mean({&values, 1}) / mean, 2);
-  const double total = generator.counts.front() * static_cast<double>(generator.counts.size());
-  return Residual{.value = -log_scale - std::log(mean) - log_uniform_share(generator.shape, total),
+  return Residual{.value = -log_scale - std::log(mean) - fast_gain_from(design, generator, table),
                   .variance = variance * (1 + (sound_effective_draws * variance))};
 }
 
@@ -137,15 +165,17 @@ std::vector<VariableSet> interactions_of(std::span<const VariableSet> generators
 }
 
 std::optional<int> link_length(std::span<const VariableSet> first,
-                               std::span<const VariableSet> second, std::span<const int> levels) {
+                               std::span<const VariableSet> second, const PriorCounts& prior) {
   std::vector<VariableSet> terms;
   std::ranges::set_symmetric_difference(first, second, std::back_inserter(terms));
   for (const VariableSet& term : terms) {
     int parameters = 1;
     for (const int variable : term) {
-      parameters *= levels[variable] - 1;
+      parameters *= prior.margins().levels[variable] - 1;
     }
-    if (parameters > most_term_parameters) {
+    if (parameters > most_term_parameters ||
+        (term.is_subset_of(prior.shaped_variables()) &&
+         std::ranges::max(prior.margins().of(term)) > weak_count)) {
       return std::nullopt;
     }
   }
@@ -153,24 +183,24 @@ std::optional<int> link_length(std::span<const VariableSet> first,
 }
 
 // Each class sheds its own terms, the largest first, until both are the same.
-std::optional<Residual> estimate_link(const Integrand& target, std::span<const VariableSet> base,
+std::optional<Residual> estimate_link(const Integrand& target, const Integrand& base,
                                       std::int64_t draws, Random& random,
                                       const std::stop_token& stop) {
   const Margins& margins = *target.margins;
   Residual total{.draws = std::max(draws, least_link_draws)};
   for (const int sign : {1, -1}) {
-    const std::span<const VariableSet> own = sign > 0 ? target.generators : base;
+    const Integrand& own = sign > 0 ? target : base;
     std::vector<VariableSet> terms;
-    std::ranges::set_difference(interactions_of(own),
-                                interactions_of(sign > 0 ? base : target.generators),
+    std::ranges::set_difference(interactions_of(own.generators),
+                                interactions_of((sign > 0 ? base : target).generators),
                                 std::back_inserter(terms));
     std::ranges::sort(terms, {},
                       [](const VariableSet& term) { return std::pair(-term.size(), term); });
-    std::vector<VariableSet> generators(own.begin(), own.end());
+    std::vector<VariableSet> generators(own.generators.begin(), own.generators.end());
     for (const VariableSet& term : terms) {
       const std::optional<Residual> gain =
           gain_from(surroundings(generators, term, static_cast<int>(margins.levels.size())), term,
-                    margins, total.draws, random, stop);
+                    own, total.draws, random, stop);
       if (!gain) {
         return std::nullopt;
       }

@@ -6,9 +6,10 @@
 #include <stop_token>
 #include <vector>
 
+#include "evidence/prior_counts.hpp"
 #include "evidence/residual.hpp"
 
-// A link measures how the residuals of two generating classes differ on a uniform table. Its cost
+// A link measures how the residuals of two generating classes differ on a prior table. Its cost
 // and error depend on the terms in which they differ, and hardly on their dimension.
 
 namespace primejump {
@@ -19,15 +20,14 @@ inline constexpr std::int64_t least_link_draws = 400;
 [[nodiscard]] std::vector<VariableSet> interactions_of(std::span<const VariableSet> generators);
 
 /// How many terms are in only one of two such lists. Nothing if one of those has too many
-/// parameters for a link.
+/// parameters for a link, or a prior that may be far from zero.
 [[nodiscard]] std::optional<int> link_length(std::span<const VariableSet> first,
                                              std::span<const VariableSet> second,
-                                             std::span<const int> levels);
+                                             const PriorCounts& prior);
 
-/// The residual of `target` minus that of `base`, from `draws` sweeps for each term in which they
-/// differ. Nothing after a stop request.
-[[nodiscard]] std::optional<Residual> estimate_link(const Integrand& target,
-                                                    std::span<const VariableSet> base,
+/// The residual of `target` minus that of `base`, on one table, from `draws` sweeps for each term
+/// in which they differ. Nothing after a stop request.
+[[nodiscard]] std::optional<Residual> estimate_link(const Integrand& target, const Integrand& base,
                                                     std::int64_t draws, Random& random,
                                                     const std::stop_token& stop = {});
 

@@ -11,7 +11,7 @@
 namespace primejump {
 namespace {
 
-// By side. Symptoms were fitted on uniform tables, and say less about sparse data.
+// For any table, and for a uniform one. Symptoms were fitted on those, and say less about others.
 constexpr std::array small_scatter{0.4, 0.1};
 constexpr std::array large_scatter{1.0, 0.8};
 constexpr std::size_t most_references = 64;
@@ -69,7 +69,9 @@ void Verifier::calibrate(Side side) {
     known.symptoms.subtract(integrals_[other].symptoms);
     large.push_back(known);
   }
-  const auto index = static_cast<std::size_t>(side);
+  const bool is_uniform =
+      side == Side::prior && (score_ == nullptr || score_->prior().shaped_variables().empty());
+  const std::size_t index = is_uniform ? 1 : 0;
   predictors_.push_back({.small = Calibration(small, small_scatter.at(index)),
                          .large = Calibration(large, large_scatter.at(index)),
                          .references = std::move(references)});

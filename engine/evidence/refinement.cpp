@@ -113,7 +113,7 @@ void Verifier::plan_links(std::span<const double> effects) {
     integral.base = none;
     integral.link_length = longest_link + 1;
     for (const auto& [index, base_terms] : bases) {
-      const auto length = link_length(terms, base_terms, score_->margins(Side::prior).levels);
+      const auto length = link_length(terms, base_terms, score_->prior());
       if (length && *length < integral.link_length) {
         integral.base = index;
         integral.link_length = *length;
@@ -181,8 +181,8 @@ std::optional<Residual> Verifier::measure(const Integral& integral, std::int64_t
                                           Random& random, const std::stop_token& stop) const {
   return integral.base == none
              ? estimate_residual(integrand(integral), draws, random, stop)
-             : estimate_link(integrand(integral), integrals_[integral.base].component.generators,
-                             draws, random, stop);
+             : estimate_link(integrand(integral), integrand(integrals_[integral.base]), draws,
+                             random, stop);
 }
 
 bool Verifier::refine(std::span<const double> effects, Aim aim, double budget,

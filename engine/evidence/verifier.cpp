@@ -75,9 +75,13 @@ std::vector<Parts> Verifier::enrol(std::span<const std::vector<Component>> lists
 
 void Verifier::add_components(std::span<const Component* const> components) {
   std::vector<CanonicalForm> forms(components.size());
+  // A variable whose prior is not uniform can stand for no other.
+  std::vector<int> colours = score_->margins(Side::prior).levels;
+  for (const int variable : score_->prior().shaped_variables()) {
+    colours[variable] = static_cast<int>(Table::max_levels) + 1 + variable;
+  }
   tbb::parallel_for(std::size_t{0}, components.size(), [&](std::size_t index) {
-    forms[index] =
-        canonical_form(components[index]->generators, score_->margins(Side::prior).levels);
+    forms[index] = canonical_form(components[index]->generators, colours);
   });
   const int first_new = integral_count();
   for (std::size_t index = 0; index < components.size(); ++index) {
@@ -101,7 +105,8 @@ void Verifier::add_components(std::span<const Component* const> components) {
 Integrand Verifier::integrand(const Integral& integral) const {
   return {.margins = &score_->margins(integral.side),
           .generators = integral.component.generators,
-          .is_uniform = integral.side == Side::prior};
+          .is_uniform = integral.side == Side::prior &&
+                        score_->prior().is_uniform_on(integral.component.variables)};
 }
 
 void Verifier::describe(Integral& integral) const {

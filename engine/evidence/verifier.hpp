@@ -28,7 +28,8 @@ using Errors = std::vector<std::pair<int, double>>;
 
 /// Holds what is known of the fast grade's error: a Monte Carlo estimate for the integrals that it
 /// was asked to refine, and a prediction for all others. Prior constants are shared within
-/// isomorphism classes. With any score but the conjugate one, every evidence is exact.
+/// classes that differ by a renaming of variables whose prior is uniform. With any score but the
+/// conjugate one, every evidence is exact.
 ///
 /// A large prior constant is measured by a link to a neighbour, its base. Links form trees, within
 /// which the error of the root cancels, whether that is measured or only predicted. A large

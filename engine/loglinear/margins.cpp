@@ -3,18 +3,17 @@
 #include <cstddef>
 #include <utility>
 
-namespace primejump {
-namespace {
+#include "loglinear/grid.hpp"
 
-double count_cells(const std::vector<int>& levels, const VariableSet& variables) {
+namespace primejump {
+
+double count_cells(std::span<const int> levels, const VariableSet& variables) {
   double cells = 1;
   for (const int variable : variables) {
     cells *= levels[variable];
   }
   return cells;
 }
-
-}  // namespace
 
 double Margins::cell_count(const VariableSet& variables) const {
   return count_cells(levels, variables);
@@ -63,17 +62,8 @@ Margins slice_margins(const Margins& whole, const VariableSet& fixed, int cell) 
 
 std::vector<int> margin_index(const std::vector<int>& levels, const VariableSet& whole,
                               const VariableSet& part) {
-  std::vector<int> index(static_cast<std::size_t>(count_cells(levels, whole)));
-  int filled = 1;
-  int stride = 1;
-  for (const int variable : whole) {
-    const int step = part.contains(variable) ? stride : 0;
-    for (int cell = filled; cell < filled * levels[variable]; ++cell) {
-      index[cell] = index[cell - filled] + step;
-    }
-    filled *= levels[variable];
-    stride *= step > 0 ? levels[variable] : 1;
-  }
+  std::vector<int> index;
+  Grid(whole, levels).index_margin(part, index);
   return index;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include <primejump/graphs/variable_set.hpp>
@@ -17,6 +18,9 @@ struct Margins {
   [[nodiscard]] double cell_count(const VariableSet& variables) const;
   [[nodiscard]] std::vector<int> shape(const VariableSet& variables) const;
 };
+
+/// Of a margin. `levels` is indexed by variable.
+[[nodiscard]] double count_cells(std::span<const int> levels, const VariableSet& variables);
 
 /// `total` spread evenly over the cells.
 [[nodiscard]] Margins uniform_margins(const std::vector<int>& levels, double total);

@@ -22,7 +22,19 @@ double Method::fit_cost() const {
                       (15 * evaluation_cost) + (3 * information_cost));
 }
 
+bool is_small_table(const Design& design, double most_cells) {
+  return design.cell_count() <= std::min(small_table, most_cells);
+}
+
 std::optional<Method> choose_method(const Design& design, double most_cells) {
+  return choose_method(design, most_cells,
+                       is_small_table(design, most_cells)
+                           ? std::nullopt
+                           : chordal_cover(design.generators(), design.levels(), most_cells));
+}
+
+std::optional<Method> choose_method(const Design& design, double most_cells,
+                                    const std::optional<JunctionTree>& cover) {
   const double size = design.parameter_count();
   std::optional<Method> best;
   if (design.cell_count() <= most_cells) {
@@ -30,15 +42,12 @@ std::optional<Method> choose_method(const Design& design, double most_cells) {
             .evaluation_cost = 0.1 + (0.0025 * design.cell_count()),
             .information_cost = factor_cost(size)};
   }
-  if (best && design.cell_count() <= small_table) {
-    return best;
-  }
-  if (auto tree = chordal_cover(design.generators(), design.levels(), most_cells)) {
-    const double work = tree->cells + (25.0 * static_cast<double>(tree->cliques.size()));
-    Method method{.cells = tree->cells,
+  if (cover && !is_small_table(design, most_cells)) {
+    const double work = cover->cells + (25.0 * static_cast<double>(cover->cliques.size()));
+    Method method{.tree = cover,
+                  .cells = cover->cells,
                   .evaluation_cost = 0.006 * work,
                   .information_cost = factor_cost(size) + (0.0005 * work * size)};
-    method.tree = std::move(tree);
     if (!best || method.fit_cost() < best->fit_cost()) {
       best = std::move(method);
     }

@@ -52,6 +52,13 @@ struct Method {
 /// `most_cells`.
 [[nodiscard]] std::optional<Method> choose_method(const Design& design, double most_cells);
 
+/// The same, given the design's chordal cover if it has one within the limit.
+[[nodiscard]] std::optional<Method> choose_method(const Design& design, double most_cells,
+                                                  const std::optional<JunctionTree>& cover);
+
+/// Whether the joint table is so small that a cover is not worth finding.
+[[nodiscard]] bool is_small_table(const Design& design, double most_cells);
+
 /// Holds either kind, and reuses its memory from design to design.
 class MomentsStore {
  public:

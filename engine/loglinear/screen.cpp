@@ -75,7 +75,7 @@ double Screen::offset(const VariableSet& term) {
     double parameters = 1;
     std::ranges::for_each(shape, [&](int levels) { parameters *= levels - 1; });
     entry->second = (parameters * half_log_two_pi) + alternating_error(*cache_, {}, term) -
-                    log_uniform_share(shape, alpha_);
+                    (alpha_ ? log_uniform_share(shape, *alpha_) : 0);
   }
   return entry->second;
 }

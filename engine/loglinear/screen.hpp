@@ -14,12 +14,12 @@ namespace primejump {
 /// that are added, and by Wald's for terms that are removed. For one thread at a time.
 class Screen {
  public:
-  /// `alpha` is the weight of the uniform prior table.
-  Screen(std::shared_ptr<SaturatedCache> cache, double alpha)
+  /// `alpha` is the weight of a uniform prior table, whose constant it then allows for.
+  explicit Screen(std::shared_ptr<SaturatedCache> cache, std::optional<double> alpha = {})
       : cache_(std::move(cache)), alpha_(alpha) {}
 
-  /// The change in fast-grade log evidence, or nothing where rounding swamps it. The design must
-  /// have all the terms' variables, and stay hierarchical.
+  /// The change in the fast grade of log I, or with `alpha` of the log evidence. Nothing where
+  /// rounding swamps it. The design must have all the terms' variables, and stay hierarchical.
   [[nodiscard]] std::optional<double> change(const Design& design, const Fit& fit,
                                              std::span<const VariableSet> terms, bool removing);
 
@@ -41,7 +41,7 @@ class Screen {
   [[nodiscard]] double offset(const VariableSet& term);
 
   std::shared_ptr<SaturatedCache> cache_;
-  double alpha_;
+  std::optional<double> alpha_;
   std::unordered_map<VariableSet, double> offsets_;
 
   // The parameters that change, and after them any products of two that are not among them.

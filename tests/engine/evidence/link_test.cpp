@@ -16,7 +16,10 @@ Residual link(const std::vector<int>& levels, double alpha, std::string_view tar
   const Model model = model_of(count, target);
   Random random(seed, Purpose::integral, 0);
   return estimate_link({.margins = &margins, .generators = model.generators(), .is_uniform = true},
-                       model_of(count, base).generators(), draws, random)
+                       {.margins = &margins,
+                        .generators = model_of(count, base).generators(),
+                        .is_uniform = true},
+                       draws, random)
       .value();
 }
 
@@ -59,6 +62,23 @@ TEST(Link, HasAnHonestStandardError) {
   EXPECT_NEAR(mean_square, 1, 0.5);
 }
 
+TEST(Link, MatchesQuadratureOnAnUnevenTable) {
+  const Cells cells = ramp({2, 2, 3}, 0.04);
+  const Margins margins = dense_margins(cells.levels, cells.values);
+  const Model target = model_of(3, "ab bc ac");
+  const double truth = common_odds_constant(cells) - naive_fast_constant(cells, target);
+  for (const char* text : {"ac bc", "ab c"}) {
+    const Model base = model_of(3, text);
+    Random random(1, Purpose::integral, 0);
+    const Residual found =
+        estimate_link({.margins = &margins, .generators = target.generators()},
+                      {.margins = &margins, .generators = base.generators()}, 3000, random)
+            .value();
+    EXPECT_LT(found.variance, 0.04 * 0.04);
+    EXPECT_NEAR(found.value, truth, 4 * std::sqrt(found.variance)) << text;
+  }
+}
+
 TEST(Link, IsAbandonedOnAStopRequest) {
   const Margins margins = uniform_margins({3, 3, 3}, 1);
   const Model model = model_of(3, "ab bc ac");
@@ -66,7 +86,8 @@ TEST(Link, IsAbandonedOnAStopRequest) {
   const std::stop_source source;
   source.request_stop();
   EXPECT_FALSE(estimate_link({.margins = &margins, .generators = model.generators()},
-                             model_of(3, "ab bc").generators(), 1000, random, source.get_token()));
+                             {.margins = &margins, .generators = model_of(3, "ab bc").generators()},
+                             1000, random, source.get_token()));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <functional>
@@ -39,6 +40,12 @@ struct Cells {
     for (double& value : result.values) {
       value += total / static_cast<double>(values.size());
     }
+    return result;
+  }
+
+  [[nodiscard]] Cells plus(const Cells& other) const {
+    Cells result = *this;
+    std::ranges::transform(values, other.values, result.values.begin(), std::plus());
     return result;
   }
 

@@ -129,10 +129,10 @@ Table scaled(const Table& table, double scale) {
 
 /// Walks at random, and compares each estimate and warm fit with the score from scratch.
 void expect_probes_follow(Space kind, int variable_count, const std::vector<int>& levels,
-                          double scale = 1) {
+                          double scale = 1, const ConjugateOptions& options = {}) {
   const Simulation truth = simulate(even_shape(numbered_names(variable_count), levels, 4000),
                                     {.random = {.space = kind, .degree = 3}, .effect = 0.25});
-  const auto score = conjugate_score(scaled(truth.table, scale));
+  const auto score = conjugate_score(scaled(truth.table, scale), options);
   const CachedScore exact(*score);
   const ModelSpace space(kind, variable_count);
   const ModelPrior prior;
@@ -165,6 +165,12 @@ TEST(Probe, EstimatesAndRefitsMatchColdScores) {
   expect_probes_follow(Space::graphical, 18, {2});
   expect_probes_follow(Space::hierarchical, 11, {3});
   expect_probes_follow(Space::graphical, 10, {2}, 1e4);
+}
+
+TEST(Probe, FollowsAnExpertsTable) {
+  const PriorTable shape{{{{0, 2, 3}, {1, 4, 2, 1, 3, 1, 2, 6}}, {{4, 5}, {5, 1, 1, 3}}}};
+  expect_probes_follow(Space::graphical, 6, {2}, 1, {.alpha = 20, .prior_table = shape});
+  expect_probes_follow(Space::hierarchical, 14, {2}, 1, {.prior_table = shape});
 }
 
 /// Each occupied cell of a margin, by its levels.

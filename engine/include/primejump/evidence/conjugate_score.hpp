@@ -12,6 +12,7 @@ namespace primejump {
 struct ConjugateOptions {
   /// The total weight of the prior table.
   double alpha = 1.0;
+  /// How that weight is spread; evenly by default.
   PriorTable prior_table{};
   /// A prime component that is not saturated is too large to score if both its joint table and
   /// the cliques of its chordal cover have more cells than this.
