@@ -74,7 +74,7 @@ ModelEvidence describe(const Model& model, const CachedScore& fast, Verifier& ve
   const auto grade = [&](const std::vector<Component>& components, double log_evidence) {
     return verifier.evidence(verifier.enrol({&components, 1}).front(), log_evidence);
   };
-  Decomposition pieces = decompose(model);
+  Decomposition pieces = fast.score().split(model);
   std::ranges::sort(pieces.components);
   std::ranges::sort(pieces.separators);
   ModelEvidence result{.model = model,
@@ -106,7 +106,7 @@ std::vector<Component> scorable_components(const Model& model, const Score& scor
                     "Add the missing terms, or set search.score: conjugate.",
                     format_generators(model.generators(), score.variable_names())));
   }
-  std::vector<Component> components = decompose(model).components;
+  std::vector<Component> components = score.split(model).components;
   for (const Component& component : components) {
     if (fast.log_evidence(component) == log_zero) {
       throw InputError(fmt::format(

@@ -147,7 +147,7 @@ double ConjugateScore::log_prior_constant(const Component& component) const {
 }
 
 bool ConjugateScore::can_score(const Model& model) const {
-  return std::ranges::all_of(decompose(model).components, [&](const Component& component) {
+  return std::ranges::all_of(split(model).components, [&](const Component& component) {
     return component.is_saturated() ||
            std::isfinite(lay_out(component, workspaces_->local().design).cost);
   });

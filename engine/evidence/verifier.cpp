@@ -125,7 +125,10 @@ double Verifier::correction(const Parts& parts) const {
 
 double Verifier::correction(const Model& model) const {
   double total = 0;
-  for (const Component& component : decompose(model).components) {
+  if (score_ == nullptr) {
+    return total;
+  }
+  for (const Component& component : score_->split(model).components) {
     total += correction(component);
   }
   return total;

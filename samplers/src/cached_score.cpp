@@ -103,7 +103,7 @@ double CachedScore::log_evidence(const Model& model) const {
     }
     return total;
   }
-  const Decomposition parts = decompose(model);
+  const Decomposition parts = score_->split(model);
   for (const Component& component : parts.components) {
     total += log_evidence(component);
     if (total == log_zero) {
@@ -118,7 +118,7 @@ double CachedScore::log_evidence(const Model& model) const {
 
 double CachedScore::cost(const Model& model) const {
   double costliest = 0;
-  for (const Component& component : decompose(model).components) {
+  for (const Component& component : score_->split(model).components) {
     costliest = std::max(costliest, score_->cost(component));
   }
   return costliest + (0.2 * model.variable_count());

@@ -2,6 +2,11 @@
 
 namespace primejump {
 
+const Ties& Score::ties() const {
+  static const Ties none;
+  return none;
+}
+
 double NodewiseScore::log_evidence(const Component& component) const {
   const Graph graph =
       Model(static_cast<int>(variable_names().size()),

@@ -45,7 +45,7 @@ ScoredModel score_model(const Target& target, Model model) {
 bool rates_locally(const Target& target) {
   return target.space->kind() != Space::hierarchical &&
          (target.score == nullptr || target.score->is_nodewise() ||
-          target.space->kind() == Space::decomposable);
+          (target.space->kind() == Space::decomposable && target.score->score().ties().empty()));
 }
 
 double edit_cost(const Target& target, const Model& model) {

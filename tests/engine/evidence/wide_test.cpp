@@ -167,9 +167,10 @@ TEST(Probe, EstimatesAndRefitsMatchColdScores) {
   expect_probes_follow(Space::graphical, 10, {2}, 1e4);
 }
 
+// Its odds ratios are moderate, since the estimates are quadratic.
 TEST(Probe, FollowsAnExpertsTable) {
-  const PriorTable shape{{{{0, 2, 3}, {1, 4, 2, 1, 3, 1, 2, 6}}, {{4, 5}, {5, 1, 1, 3}}}};
-  expect_probes_follow(Space::graphical, 6, {2}, 1, {.alpha = 20, .prior_table = shape});
+  const PriorTable shape{{{{0, 2, 3}, {2, 4, 2, 3, 3, 4, 2, 4}}, {{4, 5}, {5, 2, 4, 3}}}};
+  expect_probes_follow(Space::graphical, 6, {2}, 1, {.alpha = 200, .prior_table = shape});
   expect_probes_follow(Space::hierarchical, 14, {2}, 1, {.prior_table = shape});
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <primejump/graphs/decomposition.hpp>
+#include <primejump/graphs/ties.hpp>
 
 namespace primejump {
 
@@ -60,6 +60,11 @@ class Score {
   /// alone and be safe to call from several threads. Minus infinity says that the component is
   /// too large to score, which puts the models that have it outside the space.
   [[nodiscard]] virtual double log_evidence(const Component& component) const = 0;
+
+  /// What limits its factorising: none by default. A score that wraps another must pass them on.
+  [[nodiscard]] virtual const Ties& ties() const;
+  /// The components and separators that a model's evidence is made of.
+  [[nodiscard]] Decomposition split(const Model& model) const { return ties().split(model); }
 
   /// Roughly the microseconds that log_evidence takes. Budgets are counted in these, not on a
   /// clock, so that a seed reproduces a run.
