@@ -1,5 +1,6 @@
 #include <primejump/io/analysis.hpp>
 
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -7,6 +8,7 @@
 
 #include <primejump/evidence/pseudo_score.hpp>
 #include <primejump/graphs/notation.hpp>
+#include <primejump/sensitivity/search_alphas.hpp>
 
 #include "search/memory_shares.hpp"
 
@@ -27,6 +29,11 @@ Table read_data(const Config& config) {
 
 }  // namespace
 
+struct Analysis::Scores {
+  std::mutex mutex;
+  std::shared_ptr<const Score> main;
+};
+
 Analysis::Analysis(Config config)
     : config_(std::move(config)),
       table_(config_.locating_errors([this] { return read_data(config_); })) {
@@ -42,23 +49,70 @@ Analysis::Analysis(Config config, Table table)
 void Analysis::settle_prior() {
   config_.problem.prior =
       config_.problem.prior.value_or(ModelPrior::usual(table_.variable_count()));
+  config_.locating_errors([this] {
+    prior_ = resolve_prior(config_.prior, config_.conjugate.alpha, table_, config_.data);
+    const bool is_expert = !prior_.used.sources.empty();
+    if (config_.score == ScoreKind::pseudo && (is_expert || !config_.other_alphas.empty())) {
+      throw SettingError(
+          fmt::format("prior.{}", is_expert ? prior_.used.sources.front().setting : "alpha"),
+          "the pseudo-likelihood has a fixed prior, and would ignore this. Remove it, or set "
+          "search.score: conjugate.");
+    }
+    if (is_expert) {
+      config_.conjugate.prior_table = prior_.table;
+      config_.conjugate.alpha = prior_.used.alpha;
+    }
+  });
+  scores_ = std::make_shared<Scores>();
 }
 
-Problem Analysis::problem() const {
+std::vector<double> Analysis::alphas() const {
+  std::vector<double> all = config_.other_alphas;
+  all.insert(all.begin(), config_.conjugate.alpha);
+  return all;
+}
+
+Problem Analysis::problem() const { return problem_at(0); }
+
+// Only the first alpha's score is kept: each of the others serves one search.
+Problem Analysis::problem_at(std::size_t alpha_index) const {
   Problem problem = config_.problem;
   ConjugateOptions conjugate = config_.conjugate;
+  conjugate.alpha = alphas()[alpha_index];
   conjugate.cache_bytes = MemoryShares(config_.search.memory).margins;
-  problem.score = config_.score == ScoreKind::pseudo ? pseudo_score(table_)
-                                                     : conjugate_score(table_, conjugate);
+  const std::scoped_lock lock(scores_->mutex);
+  std::shared_ptr<const Score>& score = alpha_index == 0 ? scores_->main : problem.score;
+  if (alpha_index > 0 || !score) {
+    score = config_.score == ScoreKind::pseudo ? pseudo_score(table_)
+                                               : conjugate_score(table_, conjugate);
+  }
+  problem.score = score;
   return problem;
 }
 
 void Analysis::check() const {
-  config_.locating_errors([this] { primejump::check(problem(), config_.search); });
+  config_.locating_errors([this] {
+    primejump::check(problem(), config_.search);
+    for (std::size_t index = 1; index <= config_.other_alphas.size(); ++index) {
+      static_cast<void>(problem_at(index));
+    }
+  });
 }
 
 Result Analysis::search(const Observer& observer) const {
-  return config_.locating_errors([&] { return sample(problem(), config_.search, observer); });
+  const auto search_at = [this](std::size_t alpha_index, const SearchOptions& options,
+                                const Observer& watcher) {
+    return sample(problem_at(alpha_index), options, watcher);
+  };
+  Result result = config_.locating_errors([&] {
+    return config_.other_alphas.empty()
+               ? search_at(0, config_.search, observer)
+               : search_alphas(alphas(), search_at, config_.search, observer);
+  });
+  if (config_.score == ScoreKind::conjugate) {
+    result.prior = prior_.used;
+  }
+  return result;
 }
 
 Comparison Analysis::score(std::span<const std::string> models, std::stop_token stop) const {

@@ -46,6 +46,11 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
   fail(errno, "read", file);
 }
 
+std::filesystem::path anchored(const std::filesystem::path& file) {
+  const std::filesystem::path whole = std::filesystem::absolute(file);
+  return std::filesystem::weakly_canonical(whole.parent_path()) / whole.filename();
+}
+
 PendingFile::PendingFile(fs::path file, std::string_view contents)
     : file_(std::move(file)),
       temporary_(file_.parent_path() /

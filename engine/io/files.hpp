@@ -14,6 +14,9 @@ namespace primejump {
     const std::filesystem::path& file,
     std::size_t most_bytes = std::numeric_limits<std::size_t>::max());
 
+/// An absolute path that keeps the file's own name, which results give, even if it is a link.
+[[nodiscard]] std::filesystem::path anchored(const std::filesystem::path& file);
+
 /// A file's new contents, safely on disk beside it until commit() renames them into place.
 class PendingFile {
  public:

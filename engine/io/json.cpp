@@ -2,6 +2,8 @@
 
 #include "io/json_document.hpp"
 #include "io/names.hpp"
+#include "prior/prior_json.hpp"
+#include "sensitivity/report.hpp"
 
 namespace primejump {
 namespace {
@@ -87,6 +89,9 @@ std::string to_json(const Table& table, const Result& result) {
   Document document = document_about(table);
   document.add("space", name_of(result.space));
   document.add("sampler", name_of(result.sampler));
+  if (result.prior) {
+    document.add("prior", prior_json(*result.prior, names));
+  }
   document.add("converged", result.converged);
   document.add("stop_reason", name_of(result.stop_reason));
   document.add("verdict", result.verdict);
@@ -107,6 +112,7 @@ std::string to_json(const Table& table, const Result& result) {
   Json median;
   median["generators"] = generators_json(result.median_model.generators(), names);
   document.add("median_model", median);
+  add_sensitivity(document, result);
   document.add("reweighted", result.reweighted);
   document.add("diagnostics", diagnostics_json(result.diagnostics));
   Json timing;

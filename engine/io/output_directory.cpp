@@ -9,7 +9,9 @@
 #include <primejump/io/report.hpp>
 #include <primejump/version.hpp>
 
+#include "io/files.hpp"
 #include "io/manifest.hpp"
+#include "sensitivity/report.hpp"
 
 namespace primejump {
 namespace {
@@ -34,15 +36,17 @@ constexpr std::array outputs{
     Output{"models.csv", [](const Run& run) { return models_csv(run.result); }},
     Output{"edges.csv", [](const Run& run) { return edges_csv(run.result); }},
     Output{"terms.csv", [](const Run& run) { return terms_csv(run.result); }},
+    Output{"sensitivity.csv", [](const Run& run) { return sensitivity_csv(run.result); }},
     Output{"draws.csv", [](const Run& run) { return draws_csv(run.result); }},
     Output{"graph.dot", [](const Run& run) { return to_dot(run.result); }},
     Output{"result.json", [](const Run& run) { return to_json(run.table, run.result); }},
 };
 
 std::string resolve(Config config) {
-  // The file itself may be a link, and results give its name.
-  const fs::path file = fs::absolute(config.data_file);
-  config.data_file = fs::weakly_canonical(file.parent_path()) / file.filename();
+  config.data_file = anchored(config.data_file);
+  if (config.prior.table_file) {
+    config.prior.table_file = anchored(*config.prior.table_file);
+  }
   config.output_directory = ".";
   return fmt::format("# Every setting of a run of primejump {}. Run this file to repeat it.\n{}",
                      version(), to_yaml(config));
@@ -62,11 +66,19 @@ OutputFiles claim_files(const Config& config, const Table& table, Overwrite over
 }  // namespace
 
 std::string analysis_fingerprint(const Config& config, const Table& table) {
-  std::string parts =
-      to_yaml({.conjugate = config.conjugate, .problem = config.problem, .search = config.search});
+  std::string parts = to_yaml({.score = config.score,
+                               .conjugate = config.conjugate,
+                               .other_alphas = config.other_alphas,
+                               .problem = config.problem,
+                               .search = config.search});
   const auto add = [&parts](auto values) {
     parts += checksum({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   };
+  for (const PriorTable::Block& block : config.conjugate.prior_table.blocks) {
+    const std::vector<int> variables(block.variables.begin(), block.variables.end());
+    add(std::span(variables));
+    add(std::span(block.weights));
+  }
   add(table.counts());
   for (int index = 0; const Variable& variable : table.variables()) {
     add(std::span(variable.name));

@@ -9,6 +9,7 @@
 #include <primejump/search/result.hpp>
 
 #include "io/names.hpp"
+#include "sensitivity/report.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -35,6 +36,9 @@ std::string opening(const Result& result) {
       fmt::format("Searched the {} models of {}: {} in {:.2f} s", name_of(result.space),
                   counted(result.variable_names.size(), "variable"), work, result.timing.seconds),
       1);
+  if (result.prior) {
+    text += wrap(result.prior->describe(result.variable_names), 2);
+  }
   text += wrap(result.verdict, 4);
   if (!result.warnings.empty()) {
     text += wrap(fmt::format("{}: {}", counted(result.warnings.size(), "warning"),
@@ -165,7 +169,8 @@ std::string inclusions(const Result& result, std::size_t height) {
 
 std::string Result::summary() const {
   const std::string above = opening(*this) + top_models(*this);
-  return above + inclusions(*this, screen_height - std::ranges::count(above, '\n'));
+  return above + inclusions(*this, screen_height - std::ranges::count(above, '\n')) +
+         sensitivity_summary(*this);
 }
 
 }  // namespace primejump

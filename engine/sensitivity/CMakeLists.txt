@@ -1,0 +1,1 @@
+target_sources(primejump_engine PRIVATE report.cpp search_alphas.cpp)

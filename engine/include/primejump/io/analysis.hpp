@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string>
 
 #include <primejump/io/config.hpp>
+#include <primejump/prior/resolve_prior.hpp>
 
 namespace primejump {
 
@@ -17,9 +19,11 @@ class Analysis {
   /// Takes a table that is already in memory, and ignores the config's `data` section.
   Analysis(Config config, Table table);
 
+  /// With the prior table resolved, and the alpha that any statements chose.
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] const Table& table() const { return table_; }
-  /// With its score.
+  [[nodiscard]] const ResolvedPrior& prior() const { return prior_; }
+  /// With its score, which is built once.
   [[nodiscard]] Problem problem() const;
 
   /// Throws what search() would throw about the settings, without searching.
@@ -30,10 +34,16 @@ class Analysis {
                                  std::stop_token stop = {}) const;
 
  private:
+  struct Scores;
+
   void settle_prior();
+  [[nodiscard]] std::vector<double> alphas() const;
+  [[nodiscard]] Problem problem_at(std::size_t alpha_index) const;
 
   Config config_;
   Table table_;
+  ResolvedPrior prior_;
+  std::shared_ptr<Scores> scores_;
 };
 
 }  // namespace primejump

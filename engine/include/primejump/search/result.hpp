@@ -8,6 +8,7 @@
 
 #include <primejump/evidence/evidence.hpp>
 #include <primejump/graphs/model.hpp>
+#include <primejump/prior/prior_used.hpp>
 #include <primejump/samplers/space.hpp>
 #include <primejump/sensitivity/sensitivity.hpp>
 
@@ -147,6 +148,8 @@ struct Result {
   /// Whether any draw has a weight.
   bool reweighted = false;
 
+  /// Set by an Analysis with the conjugate score.
+  std::optional<PriorUsed> prior;
   /// Set if the search was repeated with other values of alpha.
   std::optional<Sensitivity> sensitivity;
 
