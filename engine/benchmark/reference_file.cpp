@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <primejump/table/gaps.hpp>
+
 #include "io/entries.hpp"
 #include "io/files.hpp"
 #include "io/names.hpp"
@@ -29,7 +31,7 @@ void check_posterior(const Json& json, const Analysis& analysis) {
   };
   check("/space", name_of(analysis.config().problem.space));
   check("/alpha", analysis.config().conjugate.alpha);
-  check("/data/n", analysis.table().total());
+  check("/data/n", count_gaps(analysis.table()).cases);
 }
 
 Reference read_edges(const Json& edges, const std::vector<std::string>& names) {

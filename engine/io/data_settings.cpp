@@ -31,13 +31,29 @@ Setting missing_codes(const char* key, ReadOptions& data) {
   return {.key = key, .read = read_codes, .write = write_codes, .has_entries = true};
 }
 
-// A key that is accepted only where it asks for nothing.
-Setting unsupported(const char* key) {
-  return {.key = key, .read = [](const Field& field) {
-            if (!field.is_empty() && !field.is_false()) {
-              field.fail("this setting is not supported in this version. Remove it.");
-            }
-          }};
+// A list of patterns, or just one.
+Setting structural_zeros(const char* key, std::vector<NamedCell>& cells) {
+  const auto read_cells = [&cells](const Field& field) {
+    cells.clear();
+    if (field.is(Kind::map) && !field.is_empty()) {
+      read(field, cells.emplace_back());
+      return;
+    }
+    for (const Field& item : field.list("[{Class: Crew, Age: Child}]")) {
+      read(item, cells.emplace_back());
+    }
+  };
+  return {.key = key, .read = read_cells, .write = [&cells] { return write(cells); }};
+}
+
+Setting unobserved(const char* key, std::optional<NamedCell>& cell) {
+  const auto read_cell = [&cell](const Field& field) {
+    NamedCell entries = field.is_empty() ? NamedCell{} : cell.value_or(NamedCell{});
+    read(field, entries);
+    cell = entries.empty() ? std::nullopt : std::optional(entries);
+  };
+  return {
+      .key = key, .read = read_cell, .write = [&cell] { return write(cell); }, .has_entries = true};
 }
 
 }  // namespace
@@ -52,8 +68,8 @@ std::vector<Setting> data_settings(Config& config) {
       plain("data.levels", config.data.levels),
       missing_codes("data.missing_codes", config.data),
       choice("data.missing", config.data.missing),
-      unsupported("data.structural_zeros"),
-      unsupported("data.unobserved"),
+      structural_zeros("data.structural_zeros", config.data.structural_zeros),
+      unobserved("data.unobserved", config.data.unobserved),
   };
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -6,8 +7,10 @@
 
 #include <primejump/graphs/notation.hpp>
 #include <primejump/io/report.hpp>
+#include <primejump/table/gaps.hpp>
 
 #include "io/names.hpp"
+#include "table/patterns.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -17,7 +20,29 @@ using Row = std::vector<std::string>;
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-std::string what_was_read(const Table& table) {
+std::string describe_holes(const Table& table, const Gaps& gaps, std::size_t most_lines) {
+  const Holes& holes = table.holes();
+  std::string text;
+  if (holes.has_gaps()) {
+    text += fmt::format("  {} in {}\n", counted(gaps.missing_values, "missing value"),
+                        counted(gaps.incomplete_cases, "incomplete case"));
+  }
+  Row patterns(holes.impossible.size());
+  std::ranges::transform(holes.impossible, patterns.begin(), [&](const CellPattern& pattern) {
+    return format_pattern(pattern, table.variables());
+  });
+  if (!patterns.empty()) {
+    text += wrap(fmt::format("Impossible cells: {}", fmt::join(patterns, ", ")), most_lines, "  ");
+  }
+  if (holes.unobserved) {
+    text += wrap(
+        fmt::format("Unobserved cells: {}", format_pattern(*holes.unobserved, table.variables())),
+        most_lines, "  ");
+  }
+  return text;
+}
+
+std::string what_was_read(const Table& table, const Gaps& gaps, std::size_t most_lines) {
   const Reading& reading = table.reading();
   const std::string counts =
       reading.count_column.empty() ? "" : ", counts in " + in_quotes(reading.count_column);
@@ -25,9 +50,10 @@ std::string what_was_read(const Table& table) {
                                   ? ""
                                   : fmt::format(" ({} dropped)", with_commas(reading.rows_dropped));
   return printable(fmt::format("Read {}: {}{}", reading.file, reading.layout, counts)) +
-         fmt::format("\n  {} in {}{}; {}\n", counted(table.total(), "case"),
+         fmt::format("\n  {} in {}{}; {}\n", counted(gaps.cases, "case"),
                      counted(reading.rows_read, "row"), dropped,
-                     counted(table.variables().size(), "variable"));
+                     counted(table.variables().size(), "variable")) +
+         describe_holes(table, gaps, most_lines);
 }
 
 Row evidence_row(std::string kind, const Evidence& evidence, std::string generators) {
@@ -86,13 +112,15 @@ std::string describe_briefly(const Table& table) {
                                         ? counted(variable.levels.size(), "level")
                                         : fmt::to_string(fmt::join(variable.levels, ", "))));
   }
-  return what_was_read(table) + wrap(fmt::to_string(fmt::join(variables, ", ")), 4, "  ");
+  return what_was_read(table, count_gaps(table), 2) +
+         wrap(fmt::to_string(fmt::join(variables, ", ")), 4, "  ");
 }
 
 std::string describe(const Table& table) {
   const auto variable_count = static_cast<int>(table.variables().size());
   const double cells = table.cell_count(VariableSet::first(variable_count));
-  std::string text = what_was_read(table);
+  const Gaps gaps = count_gaps(table);
+  std::string text = what_was_read(table, gaps, unlimited);
   text += fmt::format("  {} of {} cells are occupied\n", with_commas(table.counts().size()),
                       cells < 1e15 ? with_commas(cells) : "more than 10^15");
   for (const std::string& note : table.reading().notes) {
@@ -101,10 +129,13 @@ std::string describe(const Table& table) {
   std::vector<Row> rows{{"Variable", "Level", "Cases"}};
   for (int index = 0; index < variable_count; ++index) {
     const Variable& variable = table.variables()[index];
-    const std::vector<double> counts = table.margin({index});
+    const std::vector<double>& counts = gaps.seen[index];
     for (std::size_t level = 0; level < counts.size(); ++level) {
       rows.push_back(
           {level == 0 ? variable.name : "", variable.levels[level], with_commas(counts[level])});
+    }
+    if (gaps.missing[index] > 0) {
+      rows.push_back({"", "(missing)", with_commas(gaps.missing[index])});
     }
   }
   return text + "\n" + align_columns(rows, "<<>", unlimited);

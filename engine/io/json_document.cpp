@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
+#include <primejump/table/gaps.hpp>
 #include <primejump/version.hpp>
 
 #include "io/names.hpp"
@@ -11,16 +12,27 @@
 namespace primejump {
 namespace {
 
+Json pattern_json(const CellPattern& pattern, const Table& table) {
+  Json cell = Json::object();
+  for (const auto& [index, level] : pattern) {
+    const Variable& variable = table.variables()[index];
+    cell[variable.name] = variable.levels[level];
+  }
+  return cell;
+}
+
 Json data_json(const Table& table) {
+  const Gaps gaps = count_gaps(table);
   Json variables = Json::array();
   for (int index = 0; const Variable& variable : table.variables()) {
     Json& entry = variables.emplace_back();
     entry["name"] = variable.name;
     entry["levels"] = variable.levels;
     entry["counts"] = Json::array();
-    for (const double count : table.margin({index++})) {
+    for (const double count : gaps.seen[index]) {
       entry["counts"].push_back(count_json(count));
     }
+    entry["missing"] = count_json(gaps.missing[index++]);
   }
   const Reading& reading = table.reading();
   Json data;
@@ -28,10 +40,18 @@ Json data_json(const Table& table) {
   data["file"] = std::filesystem::path(reading.file).filename().string();
   data["layout"] = reading.layout;
   data["count_column"] = or_null(reading.count_column);
-  data["n"] = count_json(table.total());
+  data["n"] = count_json(gaps.cases);
+  data["incomplete_cases"] = count_json(gaps.incomplete_cases);
+  data["missing_values"] = count_json(gaps.missing_values);
   data["rows_read"] = reading.rows_read;
   data["rows_dropped"] = reading.rows_dropped;
   data["occupied_cells"] = table.counts().size();
+  const Holes& holes = table.holes();
+  data["structural_zeros"] = Json::array();
+  for (const CellPattern& pattern : holes.impossible) {
+    data["structural_zeros"].push_back(pattern_json(pattern, table));
+  }
+  data["unobserved"] = holes.unobserved ? pattern_json(*holes.unobserved, table) : Json();
   data["variables"] = std::move(variables);
   data["notes"] = reading.notes;
   return data;

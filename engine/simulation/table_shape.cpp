@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -7,6 +8,7 @@
 
 #include <primejump/error.hpp>
 #include <primejump/simulation/simulate.hpp>
+#include <primejump/table/gaps.hpp>
 
 #include "text.hpp"
 
@@ -25,14 +27,20 @@ void check_variable_count(std::int64_t count) {
 }  // namespace
 
 TableShape shape_like(const Table& table) {
+  const Gaps gaps = count_gaps(table);
   TableShape shape{.variables = table.variables(),
-                   .margins = {},
-                   .cases = std::max<std::int64_t>(std::llround(table.total()), 1),
+                   .margins = gaps.seen,
+                   .cases = std::max<std::int64_t>(std::llround(gaps.cases), 1),
                    .notes = table.reading().notes};
   for (int variable = 0; variable < table.variable_count(); ++variable) {
-    for (double& count : shape.margins.emplace_back(table.margin({variable}))) {
-      count /= table.total();
+    for (double& count : shape.margins[variable]) {
+      count /= std::max(gaps.cases - gaps.missing[variable], std::numeric_limits<double>::min());
     }
+  }
+  if (table.holes().hides_cases() || !table.holes().impossible.empty()) {
+    shape.notes.emplace_back(
+        "The margins are those of the values seen. The simulated table has no missing values, "
+        "and no impossible or unobserved cells.");
   }
   return shape;
 }

@@ -1,7 +1,8 @@
 target_sources(primejump_engine PRIVATE
-  cell_numbers.cpp count_column.cpp counter.cpp counting_kernels.cpp counts.cpp layout.cpp levels.cpp messages.cpp missing.cpp
-  profile.cpp read_table.cpp records.cpp selection.cpp shape.cpp sheet.cpp table.cpp tabulate.cpp
-  text_file.cpp totals.cpp words.cpp)
+  cell_numbers.cpp coded_rows.cpp count_column.cpp counter.cpp counting_kernels.cpp counts.cpp
+  declared_cells.cpp false_gaps.cpp gaps.cpp layout.cpp levels.cpp messages.cpp missing.cpp
+  patterns.cpp profile.cpp read_table.cpp records.cpp selection.cpp shape.cpp sheet.cpp table.cpp
+  tabulate.cpp text_file.cpp totals.cpp words.cpp)
 
 # glibc has iconv, but where GNU libiconv is installed (conda, macOS) its header takes over.
 # FindIconv does not notice that.

@@ -26,7 +26,7 @@ double perplexity(const std::vector<double>& counts, double total) {
 }  // namespace
 
 Counter::Counter(const Table& table) : table_(&table), first_sets_(table.variable_count()) {
-  if (!std::ranges::all_of(table.counts(), is_whole)) {
+  if (table.counts().empty() || !std::ranges::all_of(table.counts(), is_whole)) {
     return;
   }
   // The row behind each bit.

@@ -60,29 +60,31 @@ Numbers parse_consistently(const Sheet& sheet, const SheetColumn& column, bool a
 
 }  // namespace
 
-std::vector<double> parse_counts(const Sheet& sheet, const SheetColumn& column, bool are_weights) {
+Counts parse_counts(const Sheet& sheet, const SheetColumn& column, bool are_weights) {
   const Numbers numbers = parse_consistently(sheet, column, are_weights);
-  std::vector<double> counts(sheet.row_count());
-  ShortList absent;
+  Counts counts{.column = &column, .of_row = std::vector<double>(sheet.row_count())};
   ShortList invalid;
   bool has_fractions = false;
-  for (std::size_t row = 0; row < counts.size(); ++row) {
+  for (std::size_t row = 0; row < sheet.row_count(); ++row) {
     const auto number = numbers[column.codes[row]];
     const bool fractional = !are_weights && number && *number != std::floor(*number);
     if (number && *number >= 0 && !fractional) {
-      counts[row] = *number;
+      counts.of_row[row] = *number;
+      continue;
+    }
+    const SheetValue& value = column.at(row);
+    if (value.missing || value.text == "NA") {
+      counts.absent_rows.push_back(row);
       continue;
     }
     has_fractions = has_fractions || fractional;
-    const SheetValue& value = column.at(row);
-    (value.missing ? absent : invalid)
-        .add(fmt::format("line {} ({})", sheet.lines[row], in_quotes(value.text)));
+    invalid.add(fmt::format("line {} ({})", sheet.lines[row], in_quotes(value.text)));
   }
-  if (are_weights && !(invalid.empty() && absent.empty())) {
+  if (are_weights && !invalid.empty()) {
     stop(sheet.file,
          fmt::format("column {} has bad weights at {}. Weights are numbers, 0 or more, such as 3, "
                      "0.125, 12.5% or 1/8.",
-                     in_quotes(column.name), (invalid.empty() ? absent : invalid).text()));
+                     in_quotes(column.name), invalid.text()));
   }
   if (!invalid.empty()) {
     stop(sheet.file,
@@ -91,13 +93,6 @@ std::vector<double> parse_counts(const Sheet& sheet, const SheetColumn& column, 
                      "data.variables.",
                      in_quotes(column.name), invalid.text(),
                      has_fractions ? "design weights are not counts" : "correct them in the file"));
-  }
-  if (!absent.empty()) {
-    stop(sheet.file,
-         fmt::format("column {} has no count at {}. Write 0 if such cases could have been seen "
-                     "but were not. Impossible and unobserved cells are not supported yet, and "
-                     "a row that is deleted counts as 0.",
-                     in_quotes(column.name), absent.text()));
   }
   return counts;
 }

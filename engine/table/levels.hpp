@@ -1,6 +1,6 @@
 #pragma once
 
-#include <limits>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -12,7 +12,7 @@ namespace primejump {
 
 /// The levels that a column's values stand for.
 struct Coding {
-  static constexpr Table::Level missing = std::numeric_limits<Table::Level>::max();
+  static constexpr Table::Level missing = Holes::missing;
 
   const SheetColumn* column = nullptr;
   std::vector<std::string> levels{};
@@ -24,6 +24,8 @@ struct Coding {
   [[nodiscard]] Table::Level at(std::size_t row) const {
     return level_of_value[column->codes[row]];
   }
+  [[nodiscard]] bool has_gaps() const { return std::ranges::count(level_of_value, missing) > 0; }
+  [[nodiscard]] Variable variable() const { return {.name = column->name, .levels = levels}; }
 };
 
 [[nodiscard]] Coding code_levels(const Sheet& sheet, const SheetColumn& column,

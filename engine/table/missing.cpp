@@ -104,7 +104,7 @@ void check_undeclared_codes(const Sheet& sheet, const SheetColumn& column, Notes
     if (value.number ? codes.contains(*value.number) : is_word_for_missing(value, column)) {
       stop(sheet.file, value.first_line,
            fmt::format("{} in column {} ({}) looks like a code for a missing value. If it is, add "
-                       "it to data.missing_codes and set data.missing: drop; if it is a level, "
+                       "it to data.missing_codes; if it is a level, "
                        "list the column's levels in data.levels.",
                        in_quotes(value.text), in_quotes(column.name), counted(value.rows, "row")));
     }

@@ -4,6 +4,8 @@
 
 #include "table/count_column.hpp"
 #include "table/counts.hpp"
+#include "table/declared_cells.hpp"
+#include "table/false_gaps.hpp"
 #include "table/layout.hpp"
 #include "table/levels.hpp"
 #include "table/missing.hpp"
@@ -35,20 +37,25 @@ Table read_table(const std::filesystem::path& file, const ReadOptions& options) 
   const SheetColumn* count = find_count_column(sheet, options, reading.notes);
   const SheetColumns variables = select_variables(sheet, count, options, reading.notes);
   check_rows_are_data(sheet, variables, options);
-  const auto counts = count != nullptr ? parse_counts(sheet, *count, options.allows_fractions)
-                                       : std::vector<double>(sheet.row_count(), 1);
-  check_no_totals(sheet, variables, count, counts, options);
+  const Counts counts = count != nullptr
+                            ? parse_counts(sheet, *count, options.allows_fractions)
+                            : Counts{.of_row = std::vector<double>(sheet.row_count(), 1)};
+  check_no_totals(sheet, variables, count, counts.of_row, options);
 
   std::vector<Coding> codings;
   codings.reserve(variables.size());
   for (const SheetColumn* column : variables) {
     codings.push_back(code_levels(sheet, *column, options, reading.notes));
   }
+  if (options.missing == Missing::integrate) {
+    check_gaps_are_missing(sheet, codings, counts);
+  }
+  check_declared_cells(sheet, codings, counts, options);
   reading.file = sheet.file;
   reading.layout = describe_separator(sheet.layout.separator) +
                    (count != nullptr ? ", one row per cell" : ", one row per case");
   reading.count_column = count != nullptr ? count->name : "";
-  return tabulate(sheet, std::move(codings), counts, options.missing, std::move(reading));
+  return tabulate(sheet, std::move(codings), counts.of_row, options, std::move(reading));
 }
 
 }  // namespace primejump

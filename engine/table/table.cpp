@@ -11,8 +11,10 @@
 #include <fmt/core.h>
 
 #include "table/cell_numbers.hpp"
+#include "table/coded_rows.hpp"
 #include "table/counting_kernels.hpp"
 #include "table/messages.hpp"
+#include "table/patterns.hpp"
 
 namespace primejump {
 namespace {
@@ -44,13 +46,16 @@ void check_variable(const Variable& variable, const Column& column, std::size_t 
     stop(reading.file, fmt::format("variable '{}' has {} values, but there are {} counts.",
                                    variable.name, column.size(), row_count));
   }
-  if (const auto highest = std::ranges::max(column); highest >= level_count) {
+  const auto is_unknown = [&](auto level) {
+    return level >= level_count && level != Holes::missing;
+  };
+  if (const auto unknown = std::ranges::find_if(column, is_unknown); unknown != column.end()) {
     stop(reading.file, fmt::format("variable '{}' has {} levels, so it cannot take level index {}.",
-                                   variable.name, level_count, highest));
+                                   variable.name, level_count, *unknown));
   }
 }
 
-double checked_total(const std::vector<double>& counts, const Reading& reading) {
+void check_counts(const std::vector<double>& counts, const Reading& reading) {
   for (const double count : counts) {
     if (!std::isfinite(count) || count < 0) {
       stop(reading.file,
@@ -67,7 +72,38 @@ double checked_total(const std::vector<double>& counts, const Reading& reading) 
                      "they are numbers of cases.",
                      total, Table::max_total));
   }
-  return total;
+}
+
+void check_gappy_rows(const Holes& holes, const std::vector<Variable>& variables,
+                      const Reading& reading) {
+  if ((holes.has_gaps() || !holes.gappy_columns.empty()) &&
+      holes.gappy_columns.size() != variables.size()) {
+    stop(reading.file, fmt::format("there are {} variables but {} columns of incomplete rows.",
+                                   variables.size(), holes.gappy_columns.size()));
+  }
+  for (std::size_t variable = 0; variable < holes.gappy_columns.size(); ++variable) {
+    check_variable(variables[variable], holes.gappy_columns[variable], holes.gappy_counts.size(),
+                   reading);
+  }
+}
+
+void check_none_barred(const CodedRows& rows, const BarredCells& barred, const Reading& reading) {
+  for (std::size_t row = 0; row < rows.counts.size(); ++row) {
+    const RowLevels levels = [&rows, row](int variable) { return rows.columns[variable][row]; };
+    if (rows.counts[row] > 0 && barred.contain(levels)) {
+      stop(reading.file,
+           fmt::format("row {} is an observation in {}. Correct the row or the setting.", row + 1,
+                       barred.describe(levels)));
+    }
+  }
+}
+
+// A case without any value says nothing, unless the number of cases is itself in question.
+void drop_empty_cases(CodedRows& rows) {
+  for (std::size_t row = 0; const std::size_t gaps : rows.gaps()) {
+    rows.counts[row] = gaps == rows.columns.size() ? 0 : rows.counts[row];
+    ++row;
+  }
 }
 
 std::vector<CodedColumn> coded_columns(const Table& table, const VariableSet& variables) {
@@ -87,10 +123,12 @@ Table::Table(std::vector<Variable> variables, std::vector<std::vector<Level>> co
     : variables_(std::move(variables)),
       columns_(std::move(columns)),
       counts_(std::move(counts)),
-      total_(checked_total(counts_, reading)),
       reading_(std::move(reading)),
       holes_(std::move(holes)) {
   check_variables();
+  check_gappy_rows(holes_, variables_, reading_);
+  normalise_patterns(holes_, variables_);
+  check_cells_remain(holes_, variables_);
   merge_rows();
 }
 
@@ -115,27 +153,28 @@ void Table::check_variables() const {
   }
 }
 
+// Either kind of row may have been given in either place.
 void Table::merge_rows() {
-  const auto cells = number_cells(coded_columns(*this, VariableSet::first(variable_count())),
-                                  counts_.size(), CellOrder::sorted);
-  std::vector<double> sums = cells.sum(counts_);
-  std::vector<std::size_t> row_of_cell(cells.cell_count);
-  for (std::size_t row = 0; row < counts_.size(); ++row) {
-    row_of_cell[cells.of_row[row]] = row;
+  CodedRows rows{.columns = std::move(columns_), .counts = std::move(counts_)};
+  rows.append(
+      {.columns = std::move(holes_.gappy_columns), .counts = std::move(holes_.gappy_counts)});
+  check_counts(rows.counts, reading_);
+  check_none_barred(rows, BarredCells(holes_, variables_), reading_);
+  CodedRows incomplete = rows.extract_incomplete();
+  if (!holes_.unobserved) {
+    drop_empty_cases(incomplete);
   }
-  std::vector<std::size_t> kept_rows;
-  for (std::size_t cell = 0; cell < cells.cell_count; ++cell) {
-    if (sums[cell] > 0) {
-      kept_rows.push_back(row_of_cell[cell]);
-    }
+  rows.merge(variables_);
+  incomplete.merge(variables_);
+  if (incomplete.counts.empty()) {
+    incomplete.columns.clear();
+    check_counts(rows.counts, reading_);
   }
-  for (Column& column : columns_) {
-    Column kept(kept_rows.size());
-    std::ranges::transform(kept_rows, kept.begin(), [&](std::size_t row) { return column[row]; });
-    column = std::move(kept);
-  }
-  std::erase(sums, 0.0);
-  counts_ = std::move(sums);
+  total_ = std::accumulate(rows.counts.begin(), rows.counts.end(), 0.0);
+  columns_ = std::move(rows.columns);
+  counts_ = std::move(rows.counts);
+  holes_.gappy_columns = std::move(incomplete.columns);
+  holes_.gappy_counts = std::move(incomplete.counts);
 }
 
 std::vector<std::string> Table::variable_names() const {

@@ -6,25 +6,33 @@
 
 #include <fmt/core.h>
 
+#include "table/declared_cells.hpp"
 #include "table/messages.hpp"
 
 namespace primejump {
 namespace {
 
-bool has_missing_values(const Coding& coding) {
-  return std::ranges::count(coding.level_of_value, Coding::missing) > 0;
+// Whether an incomplete row stays. One without any value says nothing about the variables, but it
+// is still one of the cases that were seen of a population.
+bool is_worth_keeping(bool has_values, double count, const ReadOptions& options) {
+  return options.missing == Missing::integrate && count > 0 && (has_values || options.unobserved);
 }
 
-std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Coding>& codings,
-                                       std::span<const double> counts, Missing missing,
-                                       Notes& notes) {
+std::vector<std::size_t> usable_rows(const Sheet& sheet, const std::vector<Coding>& codings,
+                                     std::span<const double> counts, const ReadOptions& options,
+                                     Notes& notes) {
   std::vector<const SheetColumn*> gap_in_row(sheet.row_count());
+  std::vector<std::size_t> gap_counts(sheet.row_count());
   ShortList columns;
   for (const Coding& coding : codings) {
-    if (has_missing_values(coding)) {
-      columns.add(in_quotes(coding.column->name));
-      for (std::size_t row = 0; row < gap_in_row.size(); ++row) {
-        gap_in_row[row] = coding.at(row) == Coding::missing ? coding.column : gap_in_row[row];
+    if (!coding.has_gaps()) {
+      continue;
+    }
+    columns.add(in_quotes(coding.column->name));
+    for (std::size_t row = 0; row < gap_in_row.size(); ++row) {
+      if (coding.at(row) == Coding::missing) {
+        gap_in_row[row] = coding.column;
+        ++gap_counts[row];
       }
     }
   }
@@ -32,7 +40,13 @@ std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Cod
   ShortList lines;
   double lost_cases = 0;
   for (std::size_t row = 0; row < gap_in_row.size(); ++row) {
-    if (gap_in_row[row] == nullptr) {
+    if (gap_counts[row] > 0 && options.allows_fractions && counts[row] > 0) {
+      stop(sheet.file, sheet.lines[row],
+           fmt::format("column {} has no level. Each weight belongs to one cell, so give them all.",
+                       in_quotes(gap_in_row[row]->name)));
+    }
+    if (gap_counts[row] == 0 ||
+        is_worth_keeping(gap_counts[row] < codings.size(), counts[row], options)) {
       rows.push_back(row);
     } else {
       lines.add(fmt::format("{} ({})", sheet.lines[row], in_quotes(gap_in_row[row]->at(row).text)));
@@ -42,17 +56,14 @@ std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Cod
   if (lines.empty()) {
     return rows;
   }
-  const std::string gaps =
-      fmt::format("{} with missing values in {}, at {}", counted(lines.size(), "row"),
-                  columns.text("column"), lines.text("line"));
+  const std::string gaps = fmt::format(
+      "{} with {}, at {}", counted(lines.size(), "row"),
+      options.missing == Missing::drop ? fmt::format("missing values in {}", columns.text("column"))
+                                       : "no values, or with gaps and no cases",
+      lines.text("line"));
   if (rows.empty()) {
-    stop(sheet.file, fmt::format("no row is complete; found {}. Leave the emptiest columns out "
-                                 "of data.variables, and set data.missing: drop.",
-                                 gaps));
-  }
-  if (missing != Missing::drop && lost_cases > 0) {
-    stop(sheet.file, fmt::format("found {}. Missing values cannot be integrated out yet; set "
-                                 "data.missing: drop to leave those rows out.",
+    stop(sheet.file, fmt::format("no row is left; found {}. Leave the emptiest columns out of "
+                                 "data.variables, or keep the rows with data.missing: integrate.",
                                  gaps));
   }
   notes.push_back(fmt::format("Dropped {}. Cases lost: {:.0f}.", gaps, lost_cases));
@@ -63,7 +74,9 @@ std::vector<std::size_t> complete_rows(const Sheet& sheet, const std::vector<Cod
 void remove_absent_levels(Variable& variable, std::vector<Table::Level>& column, Notes& notes) {
   std::vector<bool> present(variable.levels.size());
   for (const Table::Level level : column) {
-    present[level] = true;
+    if (level != Coding::missing) {
+      present[level] = true;
+    }
   }
   std::vector<std::string> kept;
   std::vector<Table::Level> new_index(present.size());
@@ -81,7 +94,7 @@ void remove_absent_levels(Variable& variable, std::vector<Table::Level>& column,
                                 absent.text("level"), in_quotes(variable.name)));
     variable.levels = std::move(kept);
     for (Table::Level& level : column) {
-      level = new_index[level];
+      level = level == Coding::missing ? level : new_index[level];
     }
   }
 }
@@ -89,26 +102,25 @@ void remove_absent_levels(Variable& variable, std::vector<Table::Level>& column,
 }  // namespace
 
 Table tabulate(const Sheet& sheet, std::vector<Coding> codings, std::span<const double> counts,
-               Missing missing, Reading reading) {
-  // A column that will be set aside must not cost any rows. But one value and gaps may be ticks
-  // and blanks, so that column stays to stop the run unless gaps are known to be missing values.
+               const ReadOptions& options, Reading reading) {
+  // A column that will be set aside must not cost any rows, nor make them incomplete.
   ShortList constant;
   std::erase_if(codings, [&](const Coding& coding) {
-    const bool unused =
-        coding.levels.empty() || (coding.levels.size() == 1 && missing == Missing::drop);
+    const bool unused = coding.levels.size() < 2 ||
+                        std::ranges::all_of(coding.column->values, &SheetValue::missing);
     if (unused) {
       constant.add(in_quotes(coding.column->name));
     }
     return unused;
   });
-  const auto rows = complete_rows(sheet, codings, counts, missing, reading.notes);
+  const auto rows = usable_rows(sheet, codings, counts, options, reading.notes);
   reading.rows_read = std::ssize(sheet.lines);
   reading.rows_dropped = reading.rows_read - std::ssize(rows);
 
   std::vector<Variable> variables;
   std::vector<std::vector<Table::Level>> columns;
   for (const Coding& coding : codings) {
-    Variable variable{.name = coding.column->name, .levels = coding.levels};
+    Variable variable = coding.variable();
     std::vector<Table::Level> column(rows.size());
     std::ranges::transform(rows, column.begin(), [&](std::size_t row) { return coding.at(row); });
     if (!coding.declared && reading.rows_dropped > 0) {
@@ -132,7 +144,9 @@ Table tabulate(const Sheet& sheet, std::vector<Coding> codings, std::span<const 
   }
   std::vector<double> kept_counts(rows.size());
   std::ranges::transform(rows, kept_counts.begin(), [&](std::size_t row) { return counts[row]; });
-  return {std::move(variables), std::move(columns), std::move(kept_counts), std::move(reading)};
+  Holes holes = find_declared_cells(sheet, variables, options);
+  return {std::move(variables), std::move(columns), std::move(kept_counts), std::move(reading),
+          std::move(holes)};
 }
 
 }  // namespace primejump

@@ -10,8 +10,9 @@
 
 namespace primejump {
 
-/// The table of a sheet's complete rows, without the variables that are constant in them.
+/// The table of a sheet's usable rows, without the variables that are constant in them.
 [[nodiscard]] Table tabulate(const Sheet& sheet, std::vector<Coding> codings,
-                             std::span<const double> counts, Missing missing, Reading reading);
+                             std::span<const double> counts, const ReadOptions& options,
+                             Reading reading);
 
 }  // namespace primejump

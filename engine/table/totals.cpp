@@ -86,7 +86,9 @@ void check_no_totals(const Sheet& sheet, const SheetColumns& variables, const Sh
     if (total == nullptr && count != nullptr && !options.allows_fractions) {
       total = find_total_by_sums(sheet, column, count, counts);
     }
-    if (total != nullptr && (!total->missing || std::ranges::count(variables, &column) == 0)) {
+    const bool drops_gaps =
+        options.missing == Missing::drop && std::ranges::count(variables, &column) > 0;
+    if (total != nullptr && !(total->missing && drops_gaps)) {
       stop(
           sheet.file, total->first_line,
           fmt::format("{} in column {} ({}) looks like a total, which would count cases twice. "

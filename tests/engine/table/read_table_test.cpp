@@ -1,11 +1,7 @@
 #include <primejump/table/read_table.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <iterator>
 #include <random>
 #include <string_view>
 
@@ -13,83 +9,13 @@
 
 #include <primejump/primejump.hpp>
 
+#include "engine/table/support.hpp"
+
 namespace primejump {
 namespace {
 
-using Words = std::vector<std::string>;
-using Path = std::filesystem::path;
+using namespace test;
 using namespace std::string_literals;
-
-Path saved_file(const std::string& name) {
-  return Path(PRIMEJUMP_SOURCE_DIR) / "tests/engine/table/data" / name;
-}
-
-class ScratchFile {
- public:
-  explicit ScratchFile(std::string_view text) { std::ofstream(path, std::ios::binary) << text; }
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile() { std::filesystem::remove(path); }
-
-  Path path = Path(testing::TempDir()) / ("primejump_table_" + std::to_string(getpid()) + ".csv");
-};
-
-Table read_text(std::string_view text, const ReadOptions& options = {}) {
-  return read_table(ScratchFile(text).path, options);
-}
-
-std::string saved_text(const std::string& name) {
-  std::ifstream stream(saved_file(name), std::ios::binary);
-  return {std::istreambuf_iterator<char>(stream), {}};
-}
-
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
-std::string repeated(std::string_view text, int times) {
-  std::string result;
-  for (int time = 0; time < times; ++time) {
-    result += replaced(std::string(text), "#", std::to_string(time));
-  }
-  return result;
-}
-
-std::string titanic(std::string_view from = "\n", std::string_view to = "\n") {
-  return replaced(saved_text("00_reference.csv"), from, to);
-}
-
-Words titanic_variables() { return {"Class", "Sex", "Age", "Survived"}; }
-
-void expect_parts(const std::string& text, const Words& parts) {
-  for (const std::string& part : parts) {
-    EXPECT_NE(text.find(part), std::string::npos) << "no \"" << part << "\" in: " << text;
-  }
-}
-
-void expect_file_stops(const Path& file, const Words& parts, const ReadOptions& options = {}) {
-  try {
-    ADD_FAILURE() << "n = " << read_table(file, options).total() << ", not " << parts.front();
-  } catch (const InputError& error) {
-    expect_parts(error.what(), parts);
-    expect_parts(error.what(), {file.string()});
-  }
-}
-
-void expect_stop(std::string_view text, const Words& parts, const ReadOptions& options = {}) {
-  expect_file_stops(ScratchFile(text).path, parts, options);
-}
-
-void expect_notes(const Table& table, const Words& parts) {
-  std::string notes;
-  for (const std::string& note : table.reading().notes) {
-    notes += note;
-  }
-  expect_parts(notes, parts);
-}
 
 // Of [Class,Sex,Survived][Class,Age,Survived], at alpha 1.
 double log_evidence(const Table& table) {
@@ -169,9 +95,8 @@ TEST(SavedTables, MissingCodes) {
   expect_notes(kept, {"'9' in column 'Class'"});
 }
 
-TEST(SavedTables, MissingValuesStopUnlessDropped) {
+TEST(SavedTables, MissingValuesCanBeDropped) {
   for (const char* name : {"09_pandas_float_codes.csv", "11_level_NA_None.csv"}) {
-    expect_file_stops(saved_file(name), {"data.missing: drop"});
     const Table table = read_table(saved_file(name), {.missing = Missing::drop});
     expect_titanic(table);
     expect_notes(table, {"Dropped"});
