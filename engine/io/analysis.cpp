@@ -27,6 +27,12 @@ Table read_data(const Config& config) {
   return read_table(config.data_file, config.data);
 }
 
+void refuse(bool is_present, const char* holes, const char* remedy) {
+  if (is_present) {
+    throw InputError(fmt::format("a table with {} cannot be analysed yet. {}", holes, remedy));
+  }
+}
+
 }  // namespace
 
 struct Analysis::Scores {
@@ -76,6 +82,9 @@ Problem Analysis::problem() const { return problem_at(0); }
 
 // Only the first alpha's score is kept: each of the others serves one search.
 Problem Analysis::problem_at(std::size_t alpha_index) const {
+  refuse(table_.holes().has_gaps(), "missing values", "Set data.missing: drop.");
+  refuse(!table_.holes().impossible.empty(), "impossible cells", "Remove data.structural_zeros.");
+  refuse(table_.holes().unobserved.has_value(), "unobserved cells", "Remove data.unobserved.");
   Problem problem = config_.problem;
   ConjugateOptions conjugate = config_.conjugate;
   conjugate.alpha = alphas()[alpha_index];

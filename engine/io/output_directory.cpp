@@ -12,6 +12,7 @@
 #include "io/files.hpp"
 #include "io/manifest.hpp"
 #include "sensitivity/report.hpp"
+#include "table/patterns.hpp"
 
 namespace primejump {
 namespace {
@@ -86,6 +87,17 @@ std::string analysis_fingerprint(const Config& config, const Table& table) {
       add(std::span(level));
     }
     add(table.column(index++));
+  }
+  const Holes& holes = table.holes();
+  add(std::span(holes.gappy_counts));
+  for (const auto& column : holes.gappy_columns) {
+    add(std::span(column));
+  }
+  for (const CellPattern& pattern : holes.impossible) {
+    parts += format_pattern(pattern, table.variables());
+  }
+  if (holes.unobserved) {
+    parts += fmt::format("unobserved {}", format_pattern(*holes.unobserved, table.variables()));
   }
   return checksum(parts);
 }
