@@ -46,6 +46,17 @@ bool has_shape_of_code(double number) {
   return digits.back() >= '7' && (repeats || nines);
 }
 
+// An accountant's number format writes -99 as (99) or 99-.
+bool is_reformatted_code(std::string_view text) {
+  const bool in_brackets = text.starts_with('(') && text.ends_with(')');
+  if (!in_brackets && !text.ends_with('-')) {
+    return false;
+  }
+  text.remove_suffix(1);
+  const auto number = parse_number(text.substr(in_brackets ? 1 : 0));
+  return number && has_shape_of_code(*number);
+}
+
 // The numbers of a column that have the shape of a code and lie apart from the rest.
 std::set<double> isolated_codes(const std::set<double>& numbers, bool has_words) {
   std::set<double> codes;
@@ -101,7 +112,8 @@ void check_undeclared_codes(const Sheet& sheet, const SheetColumn& column, Notes
     if (value.missing) {
       continue;
     }
-    if (value.number ? codes.contains(*value.number) : is_word_for_missing(value, column)) {
+    if (value.number ? codes.contains(*value.number)
+                     : is_word_for_missing(value, column) || is_reformatted_code(value.text)) {
       stop(sheet.file, value.first_line,
            fmt::format("{} in column {} ({}) looks like a code for a missing value. If it is, add "
                        "it to data.missing_codes; if it is a level, "

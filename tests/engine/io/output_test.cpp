@@ -79,7 +79,7 @@ TEST(Json, HoldsTheResultWithNullForWhatIsNotFinite) {
   EXPECT_EQ(json["data"]["n"].dump(), "7");
   EXPECT_EQ(json["data"]["file"], "t.csv");
   EXPECT_EQ(json["data"]["variables"][1].dump(),
-            R"({"counts":[3,4],"levels":["no","yes"],"name":"größe"})");
+            R"({"counts":[3,4],"levels":["no","yes"],"missing":0,"name":"größe"})");
   EXPECT_EQ(json["models"][0]["generators"].dump(), "[[\"a\\\"\\\\\\n\",\"größe\"],[\"\ufffd\"]]");
   EXPECT_EQ(json["models"][1]["grade"], "verified");
   EXPECT_EQ(json["edges"][1]["probability"], 0.25);

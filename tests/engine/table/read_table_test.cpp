@@ -296,7 +296,7 @@ TEST(Levels, ScalesAreNotMissingCodes) {
   for (const char* values : {"-1|1", "-2|-1|0|1|2", "-2|-1|1|2", "-1|0", "-|+", "88|89|90"}) {
     EXPECT_EQ(levels_of(values).size(), std::ranges::count(std::string_view(values), '|') + 1);
   }
-  for (const char* code : {"-99", "-1", "99", "998", "N/A", ".", "NaN", "?"}) {
+  for (const char* code : {"-99", "-1", "99", "998", "N/A", ".", "NaN", "?", "(99)", "99-"}) {
     const std::string text = "a,b\n" + repeated("1,x\n2,y\n3,x\n", 3) + code + ",x\n";
     expect_stop(text, {"line 11", code, "data.missing_codes"});
     EXPECT_EQ(read_text(text, {.missing_codes = {code}, .missing = Missing::drop}).total(), 9);
