@@ -11,6 +11,7 @@
 
 #include <primejump/error.hpp>
 #include <primejump/graphs/decomposition.hpp>
+#include <primejump/samplers/log_math.hpp>
 
 namespace primejump {
 namespace {
@@ -246,10 +247,10 @@ void expect_hyper_dirichlet(const Geometry& geometry, std::mt19937& random) {
   double log_cells = 0;
   const auto add = [&](const VariableSet& variables, int sign) {
     const Values weights = margin_of(geometry, table, variables);
-    log_dirichlets += sign * std::lgamma(std::accumulate(weights.begin(), weights.end(), 0.0));
+    log_dirichlets += sign * log_gamma(std::accumulate(weights.begin(), weights.end(), 0.0));
     for (int cell = 0; const double probability : margin_of(geometry, cells, variables)) {
       const double weight = weights[cell++];
-      log_dirichlets += sign * (((weight - 1) * std::log(probability)) - std::lgamma(weight));
+      log_dirichlets += sign * (((weight - 1) * std::log(probability)) - log_gamma(weight));
       log_cells += sign * std::log(probability);
     }
   };
