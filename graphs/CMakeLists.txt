@@ -1,6 +1,7 @@
 primejump_add_layer(graphs
   src/canonical.cpp
   src/chordal.cpp
+  src/conditional.cpp
   src/cover.cpp
   src/decomposition.cpp
   src/editable_graph.cpp
