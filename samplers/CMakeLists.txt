@@ -2,6 +2,7 @@ primejump_add_layer(samplers
   src/annealing.cpp
   src/cached_score.cpp
   src/chain.cpp
+  src/climb.cpp
   src/connectivity.cpp
   src/diagnostics.cpp
   src/ensemble.cpp
@@ -18,6 +19,7 @@ primejump_add_layer(samplers
   src/move_tuner.cpp
   src/proposals.cpp
   src/random.cpp
+  src/route.cpp
   src/run_chains.cpp
   src/score.cpp
   src/trace.cpp

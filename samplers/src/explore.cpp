@@ -50,6 +50,7 @@ class Explorer {
           (walker->edit_count() + model.variable_count()) * edit_cost(target_, model);
       if (found_.cost + cost > options_.budget || added_ >= options_.most_added ||
           options_.stop.stop_requested()) {
+        found_.is_complete = false;
         break;
       }
       found_.cost += cost;

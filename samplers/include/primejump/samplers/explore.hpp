@@ -25,6 +25,8 @@ struct Exploration {
   /// The seeds and the neighbours that are not negligible beside them, each once, best first.
   std::vector<ScoredModel> models;
   double cost = 0;
+  /// Whether it ran out of models that matter, and not into a limit.
+  bool is_complete = true;
 };
 
 /// Best-first search from the seeds, which must be in the target's space.
