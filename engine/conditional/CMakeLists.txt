@@ -1,1 +1,3 @@
-target_sources(primejump_engine PRIVATE settings.cpp)
+target_sources(primejump_engine PRIVATE choose_sets.cpp conditional.cpp contrast.cpp describe.cpp
+               division.cpp dot.cpp json.cpp local_interactions.cpp repair.cpp settings.cpp
+               slice.cpp strata.cpp wording.cpp)

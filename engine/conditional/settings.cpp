@@ -2,6 +2,14 @@
 
 namespace primejump {
 
-std::vector<Setting> conditional_settings(Config& /*config*/) { return {}; }
+std::vector<Setting> conditional_settings(Config& config) {
+  ConditionalOptions& options = config.conditional;
+  return {
+      plain("conditional.sets", options.sets),
+      plain("conditional.order", options.order),
+      plain("conditional.size", options.size),
+      plain("conditional.min_cases", options.min_cases),
+  };
+}
 
 }  // namespace primejump

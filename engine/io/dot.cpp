@@ -2,6 +2,7 @@
 
 #include <primejump/io/report.hpp>
 
+#include "io/dot_label.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -10,8 +11,10 @@ namespace {
 constexpr double least_probability_drawn = 0.1;
 constexpr std::size_t widest_label = 200;
 
+}  // namespace
+
 // In a label, Graphviz expands both backslash escapes and HTML entities.
-std::string label(std::string_view name) {
+std::string dot_label(std::string_view name) {
   std::string escaped;
   for (const char character : shorten(name, widest_label)) {
     if (character == '"' || character == '\\') {
@@ -25,8 +28,6 @@ std::string label(std::string_view name) {
   return escaped;
 }
 
-}  // namespace
-
 std::string to_dot(const Result& result) {
   std::string dot = fmt::format(
       "// Edges with a posterior probability of {} or more; solid above one half.\n"
@@ -35,7 +36,7 @@ std::string to_dot(const Result& result) {
       "  edge [fontname=Helvetica, fontsize=10];\n",
       least_probability_drawn);
   for (int variable = 0; const std::string& name : result.variable_names) {
-    dot += fmt::format("  {} [label=\"{}\"];\n", variable++, label(name));
+    dot += fmt::format("  {} [label=\"{}\"];\n", variable++, dot_label(name));
   }
   for (const Inclusion& edge : result.edges) {
     if (edge.probability >= least_probability_drawn) {
