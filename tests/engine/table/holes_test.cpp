@@ -9,10 +9,9 @@
 
 #include "engine/table/support.hpp"
 
-namespace primejump {
+namespace primejump::test {
 namespace {
 
-using namespace test;
 using Columns = std::vector<std::vector<Table::Level>>;
 using Values = std::vector<double>;
 
@@ -242,4 +241,4 @@ TEST(HolesInOutputs, ChangeTheFingerprint) {
 }
 
 }  // namespace
-}  // namespace primejump
+}  // namespace primejump::test

@@ -11,10 +11,9 @@
 
 #include "engine/table/support.hpp"
 
-namespace primejump {
+namespace primejump::test {
 namespace {
 
-using namespace test;
 using namespace std::string_literals;
 
 // Of [Class,Sex,Survived][Class,Age,Survived], at alpha 1.
@@ -389,4 +388,4 @@ TEST(Properties, DamagedFilesAreReadOrRefused) {
 }
 
 }  // namespace
-}  // namespace primejump
+}  // namespace primejump::test
