@@ -14,6 +14,7 @@ primejump_add_layer(samplers
   src/hierarchical_walker.cpp
   src/kernel.cpp
   src/ladder.cpp
+  src/leaps.cpp
   src/model_prior.cpp
   src/model_space.cpp
   src/move_tuner.cpp

@@ -1,6 +1,10 @@
 #include "search/assessor.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <map>
+
+#include <tbb/parallel_for.h>
 
 #include "search/memory_shares.hpp"
 #include "search/verification.hpp"
@@ -47,15 +51,22 @@ double Assessor::CorrectedScore::log_evidence(const Component& component) const 
   return fast == log_zero ? fast : fast + verifier_.correction(component);
 }
 
-Assessor::Assessor(const Problem& problem, const SearchOptions& options, const ModelSpace& space,
+Assessor::Assessor(const Problem& problem, const SearchOptions& options, const Plan& plan,
                    Supervisor& supervisor)
     : score_(problem.score.get()),
       options_(&options),
       supervisor_(&supervisor),
-      prior_(problem.prior.value_or(ModelPrior::usual(space.variable_count()))),
+      prior_(problem.prior.value_or(ModelPrior::usual(plan.space.variable_count()))),
       fast_(*score_, MemoryShares(options.memory).scores),
-      fast_target_{.space = &space, .prior = &prior_, .score = &fast_},
-      verifier_(*score_, options.seed, options.verify) {}
+      collapsed_target_{.space = &plan.space, .prior = &prior_, .score = &fast_},
+      fast_target_(collapsed_target_),
+      verifier_(*score_, options.seed, options.verify,
+                plan.sampler == Sampler::joint ? Verifier::Sides::prior : Verifier::Sides::both) {
+  if (plan.sampler == Sampler::joint) {
+    fast_target_.latent = &joint_.emplace(dynamic_cast<const ConjugateScore&>(*score_));
+    fast_target_.score = &joint_score_.emplace(*joint_, MemoryShares(options.memory).scores);
+  }
+}
 
 void Assessor::reweight(Findings& findings) {
   for (const CorrectedScore& corrected : corrected_) {
@@ -95,8 +106,34 @@ void Assessor::verify(Findings& findings, double standard_error, double budget_s
 
 Target Assessor::corrected_target() {
   Target target = fast_target_;
-  target.score = &corrected_.emplace_back(*score_, fast_, verifier_).cached();
+  target.score = &corrected_.emplace_back(target.score->score(), *target.score, verifier_).cached();
   return target;
+}
+
+void Assessor::fill_in_evidence(std::vector<RankedModel>& models) {
+  std::vector<ScoredModel> scored(models.size());
+  tbb::parallel_for(std::size_t{0}, models.size(), [&](std::size_t rank) {
+    scored[rank] = score_model(collapsed_target_, models[rank].model);
+  });
+  std::erase_if(scored, [](const ScoredModel& model) { return model.log_evidence == log_zero; });
+  if (scored.empty()) {
+    return;
+  }
+  Posterior listed(std::move(scored));
+  Verifier verifier(*score_, options_->seed, options_->verify);
+  const auto reweight = [&] { listed.reweight(verifier, models.size()); };
+  reweight();
+  if (options_->verify) {
+    verify_leaders(listed, verifier, supervisor_->stop(Supervisor::Phase::verification), reweight);
+  }
+  std::map<Model, Evidence> found;
+  for (const Candidate& candidate : listed.candidates()) {
+    found[candidate.scored.model] =
+        verifier.evidence(candidate.parts.value_or(Parts()), candidate.fast_log_evidence);
+  }
+  for (RankedModel& ranked : models) {
+    ranked.evidence = found.try_emplace(ranked.model, ranked.evidence).first->second;
+  }
 }
 
 }  // namespace primejump

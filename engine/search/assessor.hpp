@@ -1,9 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
+#include "joint/joint_model.hpp"
 #include "search/findings.hpp"
+#include "search/settings.hpp"
 #include "supervisor.hpp"
 
 namespace primejump {
@@ -12,10 +15,13 @@ namespace primejump {
 class Assessor {
  public:
   /// All that is passed must outlive this.
-  Assessor(const Problem& problem, const SearchOptions& options, const ModelSpace& space,
+  Assessor(const Problem& problem, const SearchOptions& options, const Plan& plan,
            Supervisor& supervisor);
 
   [[nodiscard]] const CachedScore& fast_score() const { return fast_; }
+  /// With the parameters integrated out, whatever the sampler.
+  [[nodiscard]] const Target& collapsed_target() const { return collapsed_target_; }
+  /// What the sampler runs on.
   [[nodiscard]] const Target& fast_target() const { return fast_target_; }
   [[nodiscard]] const Verifier& verifier() const { return verifier_; }
   [[nodiscard]] double verification_seconds() const { return verification_seconds_; }
@@ -26,6 +32,8 @@ class Assessor {
   void verify(Findings& findings, double standard_error, double budget_share = 1);
   /// A target that has the corrections known so far built in. It lives as long as this.
   [[nodiscard]] Target corrected_target();
+  /// Works out the evidence of models that were ranked without it.
+  void fill_in_evidence(std::vector<RankedModel>& models);
 
  private:
   /// The fast grade plus a verifier's corrections as they once stood.
@@ -41,6 +49,7 @@ class Assessor {
     [[nodiscard]] double cost(const Component& component) const override {
       return score_->cost(component);
     }
+    [[nodiscard]] const Ties& ties() const override { return score_->ties(); }
     [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
     [[nodiscard]] double probe_cost(const Model& model) const override {
       return score_->probe_cost(model);
@@ -62,6 +71,9 @@ class Assessor {
   Supervisor* supervisor_;
   ModelPrior prior_;
   CachedScore fast_;
+  Target collapsed_target_;
+  std::optional<JointModel> joint_;
+  std::optional<CachedScore> joint_score_;
   Target fast_target_;
   Verifier verifier_;
   std::deque<CorrectedScore> corrected_;

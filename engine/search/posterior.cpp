@@ -53,6 +53,21 @@ Posterior::Posterior(std::vector<ScoredModel> models) {
 
 Posterior::Posterior(std::span<const Trace> traces, std::vector<ScoredModel> weighed,
                      std::vector<ScoredModel> others) {
+  count_visits(traces, std::move(weighed), std::move(others));
+  finish();
+}
+
+Posterior::Posterior(std::span<const Trace> traces) : has_scores_(false) {
+  count_visits(traces, {}, {});
+  for (Candidate& candidate : candidates_) {
+    candidate.scored.log_evidence = candidate.log_mass - candidate.scored.log_prior;
+    candidate.fast_log_evidence = candidate.scored.log_evidence;
+  }
+  finish();
+}
+
+void Posterior::count_visits(std::span<const Trace> traces, std::vector<ScoredModel> weighed,
+                             std::vector<ScoredModel> others) {
   std::unordered_map<std::uint64_t, int> index_by_hash;
   const auto add = [&](ScoredModel model, bool is_weighed) {
     const auto [entry, is_new] = index_by_hash.try_emplace(model.model.hash(), candidates_.size());
@@ -82,7 +97,6 @@ Posterior::Posterior(std::span<const Trace> traces, std::vector<ScoredModel> wei
     candidate.log_mass = std::log(candidate.visits / total);
   }
   share_out(candidates_, among_weighed / total);
-  finish();
 }
 
 void Posterior::finish() {

@@ -41,6 +41,9 @@ class Posterior {
   /// chosen without looking at the traces. `others` can be listed even if they were never drawn.
   Posterior(std::span<const Trace> traces, std::vector<ScoredModel> weighed,
             std::vector<ScoredModel> others);
+  /// From the visits alone, for chains that know no model's whole score. The log of a model's
+  /// share of the visits stands in for its log posterior.
+  explicit Posterior(std::span<const Trace> traces);
 
   /// Applies the verifier's present corrections to the models that matter, which include at least
   /// the `leaders` best. `folded` has any corrections that the target's score includes.
@@ -49,6 +52,7 @@ class Posterior {
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
   /// Indices of candidates, by chain. Empty after an enumeration.
   [[nodiscard]] const std::vector<std::vector<int>>& draws() const { return draws_; }
+  [[nodiscard]] bool has_scores() const { return has_scores_; }
   /// Its models are the candidates.
   [[nodiscard]] const TermIndex& terms() const { return terms_; }
   /// By the number of the term.
@@ -61,6 +65,8 @@ class Posterior {
   [[nodiscard]] double efficiency() const;
 
  private:
+  void count_visits(std::span<const Trace> traces, std::vector<ScoredModel> weighed,
+                    std::vector<ScoredModel> others);
   void finish();
   void normalise();
   void admit(std::span<const int> newcomers, Verifier& verifier, const Verifier* folded);
@@ -71,6 +77,7 @@ class Posterior {
   TermIndex terms_;
   std::vector<double> inclusion_;
   double log_mean_weight_ = 0;
+  bool has_scores_ = true;
 };
 
 }  // namespace primejump

@@ -86,7 +86,12 @@ double log_weight_of(const Model& model, const Verifier& verifier, const Finding
 
 void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findings,
                        const Verifier& verifier, const InclusionOptions& options) {
-  if (terms.empty()) {
+  if (terms.empty() || !findings.posterior.has_scores()) {
+    for (Inclusion* term : terms) {
+      term->bayes_factor_note = term->probability < 0.5
+                                    ? "too few draws had the term to give its odds"
+                                    : "too few draws lacked the term to give its odds";
+    }
     return;
   }
   const RareSide side(findings.posterior, findings.target,

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <numeric>
 
 #include <tbb/parallel_for.h>
@@ -40,9 +41,12 @@ void report_models(Result& result, const Findings& findings, const Verifier& ver
   tbb::parallel_for(std::size_t{0}, probabilities.size(), [&](std::size_t rank) {
     const Candidate& candidate = posterior.candidates()[findings.leaders[rank]];
     // A chain's sums of differences and warm fits carry rounding that a fresh score doesn't.
-    const double fast_log_evidence = rank > 0 && stop.stop_requested()
-                                         ? candidate.fast_log_evidence
-                                         : fast.log_evidence(candidate.scored.model);
+    double fast_log_evidence = std::numeric_limits<double>::quiet_NaN();
+    if (posterior.has_scores()) {
+      fast_log_evidence = rank > 0 && stop.stop_requested()
+                              ? candidate.fast_log_evidence
+                              : fast.log_evidence(candidate.scored.model);
+    }
     result.models[rank] = {
         .model = candidate.scored.model,
         .probability = probabilities[rank],

@@ -96,12 +96,13 @@ class SamplerRun {
 
  private:
   [[nodiscard]] bool stopped() const { return pacer_.stopped(); }
+  [[nodiscard]] bool has_scores() const { return assessor_->fast_target().latent == nullptr; }
   [[nodiscard]] bool is_late() const {
     return ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
   }
 
   bool find_modes(std::optional<std::int64_t> most_steps) {
-    const bool disperses = options_->start == "dispersed";
+    const bool disperses = options_->start == "dispersed" && has_scores();
     if (disperses) {
       pacer_.build_up(most_steps);
     }
@@ -110,7 +111,12 @@ class SamplerRun {
     std::int64_t settling = first_sweeps * ensemble_.sweep_steps();
     settling = most_steps ? std::min(settling, *most_steps - ensemble_.steps()) : settling;
     pacer_.advance(settling, Progress::Stage::warming_up, 8 * settling);
-    ensemble_.try_hidden_terms(supervisor_->stop(Phase::search));
+    if (has_scores()) {
+      ensemble_.try_hidden_terms(supervisor_->stop(Phase::search));
+    } else {
+      ensemble_.add_leaps_to_hidden_terms(assessor_->collapsed_target(),
+                                          supervisor_->stop(Phase::search));
+    }
     return took_all_its_time;
   }
 
@@ -190,15 +196,19 @@ class SamplerRun {
     return weighed_;
   }
 
-  Findings survey(const Round& round) {
+  Posterior weigh(const Round& round) {
     // The round may be from before a change of target.
     std::vector<ScoredModel> best = ensemble_.best_models();
     tbb::parallel_for_each(best, [&](ScoredModel& scored) {
       scored = score_model(round.target, std::move(scored.model));
     });
     std::erase_if(best, [](const ScoredModel& scored) { return scored.log_evidence == log_zero; });
+    return {round.traces, weighed_models(round), std::move(best)};
+  }
+
+  Findings survey(const Round& round) {
     Findings findings{.target = round.target,
-                      .posterior = Posterior(round.traces, weighed_models(round), std::move(best))};
+                      .posterior = has_scores() ? weigh(round) : Posterior(round.traces)};
     findings.agreement = measure_agreement(findings.posterior);
     assessor_->assess(findings);
     pacer_.note_error(findings.chain_uncertainty.largest_of_terms());
@@ -271,7 +281,8 @@ class SamplerRun {
       diagnostics.swap_rates.push_back(round.counts[rung].swap_rate());
     }
     std::vector<Improvement> improvements;
-    for (const Milestone& milestone : ensemble_.milestones()) {
+    for (const Milestone& milestone :
+         has_scores() ? ensemble_.milestones() : std::vector<Milestone>()) {
       improvements.push_back({.seconds = supervisor_->seconds_at(milestone.time),
                               .log_evidence = milestone.log_evidence,
                               .log_posterior = milestone.log_posterior});

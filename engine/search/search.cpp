@@ -10,9 +10,9 @@ namespace {
 
 Result run(const Problem& problem, const SearchOptions& options, Supervisor& supervisor) {
   Plan plan = make_plan(problem, options);
-  Assessor assessor(problem, options, plan.space, supervisor);
+  Assessor assessor(problem, options, plan, supervisor);
   Result result;
-  result.sampler = plan.models ? Sampler::enumerate : Sampler::collapsed;
+  result.sampler = plan.sampler;
   const Outcome outcome = plan.models ? run_enumeration(std::move(*plan.models), plan.start,
                                                         options, assessor, supervisor)
                                       : run_sampler(plan.start, options, assessor, supervisor);
@@ -32,6 +32,9 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   result.diagnostics.integrals_verified = assessor.verifier().verified_count();
   report_models(result, findings, assessor.verifier(), assessor.fast_score(), options.seed,
                 supervisor.stop(Supervisor::Phase::report));
+  if (plan.sampler == Sampler::joint) {
+    assessor.fill_in_evidence(result.models);
+  }
   report_inclusion(result, findings, assessor.verifier(),
                    {.seed = options.seed,
                     .budget = 1e5 + (0.02 * outcome.cost),
@@ -49,7 +52,7 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
 
 Result sample(const Problem& problem, const SearchOptions& options, const Observer& observer) {
   check_resources(options.threads, options.seconds);
-  const bool has_integrals = options.verify && problem.space != Space::decomposable;
+  const bool has_integrals = options.verify && (problem.space != Space::decomposable || (problem.score && !problem.score->ties().empty()));
   Supervisor supervisor(options.threads,
                         options.steps ? std::nullopt : std::optional(options.seconds),
                         has_integrals ? 0.8 : 0.9, observer);

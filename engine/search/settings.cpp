@@ -11,6 +11,7 @@
 #include <primejump/samplers/log_math.hpp>
 
 #include "evidence/conjugate.hpp"
+#include "joint/joint_model.hpp"
 #include "supervisor.hpp"
 
 namespace primejump {
@@ -120,7 +121,7 @@ Model find_start(const ModelSpace& space, Model smallest, const Score& score,
                       text, name_of(space.kind())));
     }
   }
-  for (const Component& component : decompose(start).components) {
+  for (const Component& component : score.split(start).components) {
     if (score.log_evidence(component) == log_zero) {
       throw SettingError(
           is_given ? "search.start" : "search.require",
@@ -137,11 +138,29 @@ bool is_quick_to_score(std::span<const Model> models, const Score& score) {
   double cost = 0;
   for (std::size_t sample = 0; sample < sampled && models.size() > tiny_space; ++sample) {
     for (const Component& component :
-         decompose(models[mix_bits(sample) % models.size()]).components) {
+         score.split(models[mix_bits(sample) % models.size()]).components) {
       cost += component.is_saturated() ? 0 : score.cost(component);
     }
   }
   return cost / sampled * static_cast<double>(models.size()) <= quick_cost;
+}
+
+void check_joint(const Score& score) {
+  const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
+  if (conjugate == nullptr) {
+    throw SettingError("search.sampler",
+                       "joint samples the parameters of the conjugate score, and this score has "
+                       "none. Use auto or collapsed.");
+  }
+  if (!JointModel::fits(*conjugate)) {
+    const Table& table = conjugate->table();
+    throw SettingError(
+        "search.sampler",
+        fmt::format("joint holds the whole table, which has {:.3g} cells, and search.max_cells is "
+                    "{}. Use auto or collapsed, or select fewer variables.",
+                    table.cell_count(VariableSet::first(table.variable_count())),
+                    conjugate->max_cells()));
+  }
 }
 
 }  // namespace
@@ -189,6 +208,12 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
     if (plan.models && connected && !is_quick_to_score(*plan.models, *problem.score)) {
       plan.models.reset();
     }
+  }
+  if (plan.models) {
+    plan.sampler = Sampler::enumerate;
+  } else if (options.sampler == Sampler::joint) {
+    check_joint(*problem.score);
+    plan.sampler = Sampler::joint;
   }
   if (!connected && (!plan.models || plan.models->empty())) {
     refuse(plan.space, connectivity, names);

@@ -11,6 +11,8 @@ namespace primejump {
 /// A problem and its options, checked and turned from names into sets.
 struct Plan {
   ModelSpace space;
+  /// Never `automatic`.
+  Sampler sampler = Sampler::collapsed;
   /// Every model, if they are to be enumerated.
   std::optional<std::vector<Model>> models{};
   /// Otherwise where the chains start, before any dispersal.

@@ -23,8 +23,8 @@ double mass_of(const Posterior& posterior, std::span<const int> indices) {
   return mass;
 }
 
-/// How each batch of draws moves the estimates. The quantities are the terms' indicators and,
-/// last, that of being a leader.
+/// How each batch of draws moves the estimates. The quantities are the terms' indicators, then
+/// that of being a leader, and then each leader's own.
 class Batches {
  public:
   Batches(const Posterior& posterior, std::span<const int> leaders)
@@ -32,15 +32,18 @@ class Batches {
         chains_(posterior.draws().size()),
         per_chain_(std::min(posterior.draws().front().size(),
                             std::max(batches_in_all / chains_, least_batches))),
-        is_leader_(posterior.candidates().size()),
+        ranks_(posterior.candidates().size(), -1),
         estimates_(posterior.inclusion()),
-        among_weighed_(estimates_.size() + 1),
+        among_weighed_(estimates_.size() + 1 + leaders.size()),
         mass_(chains_ * per_chain_),
         weighed_share_(mass_.size()),
         sums_(among_weighed_.size()) {
     estimates_.push_back(mass_of(posterior, leaders));
-    std::ranges::for_each(leaders, [&](int index) { is_leader_[index] = true; });
-    for (std::size_t index = 0; index < is_leader_.size(); ++index) {
+    for (int rank = 0; const int index : leaders) {
+      ranks_[index] = rank++;
+      estimates_.push_back(posterior.candidates()[index].probability);
+    }
+    for (std::size_t index = 0; index < ranks_.size(); ++index) {
       if (const Candidate& candidate = posterior.candidates()[index]; candidate.is_weighed) {
         weighed_mass_ += candidate.probability;
         weighed_visits_ += candidate.visits;
@@ -74,8 +77,9 @@ class Batches {
   template <class Action>
   void for_quantities(std::size_t candidate, Action action) const {
     std::ranges::for_each(posterior_->terms().terms_of_model(candidate), action);
-    if (is_leader_[candidate]) {
+    if (ranks_[candidate] >= 0) {
       action(posterior_->terms().size());
+      action(posterior_->terms().size() + 1 + ranks_[candidate]);
     }
   }
 
@@ -99,7 +103,8 @@ class Batches {
   const Posterior* posterior_;
   std::size_t chains_;
   std::size_t per_chain_;
-  std::vector<bool> is_leader_;
+  // By candidate: its place among the leaders, or -1.
+  std::vector<int> ranks_;
   std::vector<double> estimates_;
   // A draw of a weighed model stands for all of them.
   std::vector<double> among_weighed_;
@@ -146,6 +151,12 @@ Uncertainty chain_uncertainty(const Posterior& posterior, std::span<const int> l
   };
   for (std::size_t term = 0; term < result.terms.size(); ++term) {
     result.terms[term] = error(term);
+  }
+  if (!posterior.has_scores()) {
+    for (std::size_t rank = 0; rank < leaders.size(); ++rank) {
+      result.leaders[rank] = error(result.terms.size() + 1 + rank);
+    }
+    return result;
   }
   const double mass = mass_of(posterior, leaders);
   const double mass_error = error(result.terms.size());

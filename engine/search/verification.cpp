@@ -127,4 +127,15 @@ void verify(const Posterior& posterior, Verifier& verifier, const VerificationGo
   }
 }
 
+void verify_leaders(const Posterior& posterior, Verifier& verifier, const std::stop_token& stop,
+                    const std::function<void()>& reweight) {
+  for (const Aim aim : {Aim::coverage, Aim::precision}) {
+    while (verifier.refine(
+        effects_on_leaders(posterior, verifier, posterior.leaders(most_leaders), aim), aim,
+        extra_budget, stop)) {
+      reweight();
+    }
+  }
+}
+
 }  // namespace primejump

@@ -24,4 +24,8 @@ struct VerificationGoal {
 void verify(const Posterior& posterior, Verifier& verifier, const VerificationGoal& goal,
             const std::function<void()>& reweight);
 
+/// Only verifies the evidence of the leading models, within a small budget.
+void verify_leaders(const Posterior& posterior, Verifier& verifier, const std::stop_token& stop,
+                    const std::function<void()>& reweight);
+
 }  // namespace primejump

@@ -23,6 +23,7 @@ Chain::Chain(const Target& target, const Model& start, Random random, const Chai
     : target_(target),
       random_(std::move(random)),
       kernel_(target, options.cache_bytes, options.tally_slots),
+      snapshot_capacity_(options.snapshots),
       best_(replica_at(target, start)),
       milestones_{{.time = std::chrono::steady_clock::now(),
                    .log_evidence = best_.rating.log_evidence,
@@ -74,7 +75,9 @@ void Chain::set_target(const Target& target) {
   target_ = target;
   kernel_.set_target(target);
   for (Replica& replica : replicas_) {
+    auto latent = std::move(replica.latent);
     replica = replica_at(target, replica.walker->model());
+    replica.latent = std::move(latent);
   }
   best_ = replica_at(target, best_.walker->model());
 }
@@ -95,6 +98,7 @@ void Chain::return_to_best(double margin) {
 void Chain::restart_trace(Trace trace) {
   trace_ = std::move(trace);
   trace_.offer(*replicas_.front().walker, replicas_.front().rating);
+  snapshots_ = Snapshots(snapshot_capacity_);
   counts_.assign(replicas_.size(), {});
 }
 
@@ -104,15 +108,22 @@ int Chain::first_rung_steps() const {
   constexpr int weight = 3;
   const int hotter = static_cast<int>(replicas_.size()) - 1;
   return kernel_.moves().steps_per_rung *
-         (rates_locally(target_) ? 1 : std::max(weight * hotter, 1));
+         (rates_locally(target_) && target_.latent == nullptr ? 1 : std::max(weight * hotter, 1));
 }
 
 void Chain::scan(const std::stop_token& stop) {
   for (std::size_t rung = 0; rung < replicas_.size(); ++rung) {
     advance(rung, rung == 0 ? first_rung_steps() : kernel_.moves().steps_per_rung, stop);
   }
+  if (stop.stop_requested()) {
+    return;
+  }
   swap_rungs();
-  trace_.offer(*replicas_.front().walker, replicas_.front().rating);
+  const Replica& first = replicas_.front();
+  trace_.offer(*first.walker, first.rating);
+  if (snapshots_.is_due()) {
+    snapshots_.add({.model = first.walker->model(), .values = first.latent->values()});
+  }
 }
 
 void Chain::step(int count, const std::stop_token& stop) { advance(0, count, stop); }
@@ -132,8 +143,12 @@ void Chain::swap_rungs() {
     Replica& colder = replicas_[rung];
     Replica& hotter = replicas_[rung + 1];
     ++counts_[rung].swaps_proposed;
-    if (random_.accept((coldness_[rung] - coldness_[rung + 1]) *
-                       (hotter.rating.log_evidence - colder.rating.log_evidence))) {
+    const auto gain_from_cooling = [&](const Replica& replica) {
+      return replica.latent ? replica.latent->log_tempered(coldness_[rung]) -
+                                  replica.latent->log_tempered(coldness_[rung + 1])
+                            : (coldness_[rung] - coldness_[rung + 1]) * replica.rating.log_evidence;
+    };
+    if (random_.accept(gain_from_cooling(hotter) - gain_from_cooling(colder))) {
       std::swap(colder, hotter);
       ++counts_[rung].swaps_accepted;
     }

@@ -6,6 +6,9 @@
 
 #include <tbb/parallel_for_each.h>
 
+#include <primejump/samplers/explore.hpp>
+#include <primejump/samplers/hidden_terms.hpp>
+
 namespace primejump {
 
 Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptions& options)
@@ -16,7 +19,8 @@ Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptio
   for (int index = 0; index < options.chains; ++index) {
     chains_.emplace_back(target, start, Random(options.seed, options.purpose, index),
                          ChainOptions{.cache_bytes = options.cache_bytes / options.chains,
-                                      .tally_slots = tuner_.tally_slots()});
+                                      .tally_slots = tuner_.tally_slots(),
+                                      .snapshots = options.snapshots});
   }
   set_ladder(options.temper ? initial_ladder() : Ladder{1});
   if (options.disperse) {
@@ -50,6 +54,20 @@ void Ensemble::tune_moves(std::span<const Trace> traces) {
 
 void Ensemble::move_chain(std::size_t chain, const Model& model) {
   chains_[chain].move_to(model);
+  restart();
+}
+
+void Ensemble::add_leaps_to_hidden_terms(const Target& judge, const std::stop_token& stop) {
+  for (const VariableSet& term : find_hidden_terms(judge, stop)) {
+    for (const Chain& chain : chains_) {
+      const Model present = chain.replica(0).walker->model();
+      if (const auto other =
+              present.contains(term) ? std::nullopt : model_with(*target_.space, present, term)) {
+        tuner_.add_leap(present, *other, target_.space->kind());
+      }
+    }
+  }
+  tune_moves();
   restart();
 }
 
@@ -96,9 +114,12 @@ bool Ensemble::start_round() {
   const double sweeps =
       static_cast<double>(round_steps() * std::ssize(ladder_)) / static_cast<double>(sweep_steps());
   const double affordable = options_.budget * sweeps / (least_sweeps * (cost() - warmup_cost_ + 1));
-  set_ladder(tune_ladder(
-      ladder_, previous_->counts,
-      {.edits = edits, .terms = terms, .least_top = least_top_, .affordable_rungs = affordable}));
+  LadderNeeds needs{
+      .edits = edits, .terms = terms, .least_top = least_top_, .affordable_rungs = affordable};
+  if (target_.latent != nullptr) {
+    needs.most_top = target_.latent->traits().hottest;
+  }
+  set_ladder(tune_ladder(ladder_, previous_->counts, needs));
   tune_moves(previous_->traces);
   restart();
   return ladder_.back() > 1.5 * previous_->ladder.back();
@@ -118,12 +139,14 @@ Round Ensemble::round() const {
   Round result{.target = target_,
                .ladder = ladder_,
                .traces = {},
+               .snapshots = {},
                .counts = std::vector<RungCounts>(ladder_.size()),
                .warmup_models = warmup_models_,
                .warmup_steps = warmup_steps_,
                .is_screened = tuner_.moves().screens};
   for (const Chain& chain : chains_) {
     result.traces.push_back(chain.trace());
+    result.snapshots.push_back(chain.snapshots());
     for (std::size_t rung = 0; rung < ladder_.size(); ++rung) {
       result.counts[rung] += chain.counts()[rung];
     }

@@ -73,6 +73,10 @@ void Kernel::set_target(const Target& target) {
   estimates_.slots.assign(least_slots, {});
   spare_.reset();
   spare_key_.reset();
+  landing_ = target.latent != nullptr ? make_walker(target) : nullptr;
+  if (target.latent != nullptr && !first_latent_) {
+    first_latent_ = target.latent->make_latent(2 * bytes_ / 3);
+  }
   set_moves(moves_);
 }
 
@@ -221,6 +225,80 @@ bool Kernel::try_screened_edit(const Step& step, int edit) {
   return try_screened(step, EditProposal(*step.replica.walker, edit));
 }
 
+bool Kernel::try_jump(const Step& step, int edit) {
+  Replica& replica = step.replica;
+  const Rating proposed = rate(replica, edit);
+  if (proposed.log_evidence == log_zero) {
+    count_refusal(proposed, step.counts);
+    return false;
+  }
+  const double needed = -step.random.exponential() - log_acceptance(replica.rating, proposed, 1);
+  const Latent::Jump jump = replica.latent->jump(*replica.walker, edit, needed, step.random);
+  step.counts.oversized += jump == Latent::Jump::oversized ? 1 : 0;
+  if (jump != Latent::Jump::accepted) {
+    return false;
+  }
+  replica.walker->apply(edit);
+  replica.rating = proposed;
+  return true;
+}
+
+bool Kernel::try_leap(const Step& step) {
+  Replica& replica = step.replica;
+  const Leap& leap = moves_.leaps->draw(step.random);
+  const auto land = [&] {
+    const std::optional<Model> model = leap.applied_to(replica.walker->model(), *target_.space);
+    if (model) {
+      landing_->reset(*model);
+    }
+    return model.has_value();
+  };
+  // They are dear, and only the first rung's models taught them.
+  const Rating proposed =
+      step.coldness < 1 ? Rating() : ratings_.recall(replica.walker->key() ^ leap.key, [&] {
+        return land() ? landing_->rate() : Rating();
+      });
+  if (proposed.log_evidence == log_zero) {
+    count_refusal(proposed, step.counts);
+    return false;
+  }
+  const double needed =
+      replica.rating.log_posterior() - proposed.log_posterior() - step.random.exponential();
+  const auto destination = [&]() -> const Walker& {
+    land();
+    return *landing_;
+  };
+  if (replica.latent->leap(*replica.walker, replica.walker->key() ^ leap.key, destination, needed,
+                           step.random) != Latent::Jump::accepted) {
+    return false;
+  }
+  replica.walker->assign(destination());
+  replica.rating = proposed;
+  return true;
+}
+
+inline bool Kernel::try_special(const Step& step) {
+  if (first_latent_) {
+    return try_leap(step);
+  }
+  return moves_.screens ? try_triangle(step) : try_nearby(step);
+}
+
+inline bool Kernel::try_single(const Step& step, int edit) {
+  if (first_latent_) {
+    return try_jump(step, edit);
+  }
+  return moves_.screens ? try_screened_edit(step, edit) : try_edit(step, edit);
+}
+
+void Kernel::update_latent(const Step& step) {
+  Replica& replica = step.replica;
+  if (!replica.latent) {
+    replica.latent = first_latent_->sibling();
+  }
+  replica.latent->update(*replica.walker, step.coldness, step.random);
+}
+
 bool Kernel::try_triangle(const Step& step) {
   const VariableSet& triangle =
       moves_.triangles[step.random.below(static_cast<int>(moves_.triangles.size()))];
@@ -241,9 +319,12 @@ int Kernel::advance(Replica& replica, double coldness, int count, Random& random
   int made = 0;
   bool accepted = false;
   for (; made < count && !accepted && !stop.stop_requested(); ++made) {
+    if (first_latent_) {
+      update_latent(step);
+    }
     const std::uint64_t word = random();
     if (((word >> Focus::random_bits) & ((1U << share_bits) - 1)) < special_limit) {
-      accepted = moves_.screens ? try_triangle(step) : try_nearby(step);
+      accepted = try_special(step);
       continue;
     }
     constexpr unsigned edit_bits = 40;
@@ -258,7 +339,7 @@ int Kernel::advance(Replica& replica, double coldness, int count, Random& random
       ++counts.passed_over;
       continue;
     }
-    accepted = moves_.screens ? try_screened_edit(step, edit) : try_edit(step, edit);
+    accepted = try_single(step, edit);
     tally_.note(edit_key, accepted);
   }
   counts.proposals += made;

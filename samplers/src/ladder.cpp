@@ -11,7 +11,6 @@ constexpr double wanted_turnover = 0.4;
 // Rejecting about every other swap gives the most round trips (Syed et al., 2022).
 constexpr double wanted_rejection = 0.55;
 constexpr double coolest_top = 2;
-constexpr double hottest_top = 1e4;
 constexpr int most_rungs = 24;
 
 double share(std::int64_t part, std::int64_t whole) {
@@ -24,7 +23,7 @@ double next_top(double top, const RungCounts& counts, double edits, double terms
   const double acceptance = share(counts.accepted, counts.proposals - counts.outside);
   const double mobility = acceptance * std::max(edits / (terms + 2), 1.5) / wanted_turnover;
   const double factor = mobility < 0.5 ? 2 : std::clamp(1 / std::sqrt(mobility), 0.75, 2.0);
-  return std::clamp(top * factor, coolest_top, hottest_top);
+  return std::max(top * factor, coolest_top);
 }
 
 }  // namespace
@@ -72,6 +71,7 @@ Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
 
   double top = std::max(next_top(ladder.back(), counts.back(), needs.edits, needs.terms),
                         std::min(needs.least_top, 2 * ladder.back()));
+  top = std::min(top, needs.most_top);
   // Rungs that are too far apart to swap would only waste time.
   const int rungs = static_cast<int>(std::clamp<double>(needs.affordable_rungs, 2, most_rungs));
   const double most_barrier = wanted_rejection * (rungs - 1);

@@ -23,6 +23,7 @@ constexpr double nearby_tries_per_variable = 40;
 constexpr double most_nearby_share = 0.75;
 // Without chordality to keep, edits between distant variables matter as much.
 constexpr double most_nodewise_share = 0.2;
+constexpr double leap_share = 0.1;
 
 std::size_t slots_for(const ModelSpace& space) {
   constexpr std::size_t most_slots = 1U << 20U;
@@ -99,6 +100,15 @@ void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<co
       log_prior_odds(*target.prior, chains.front().replica(0).walker->choices());
   moves_.screens = false;
   moves_.special_share = 0;
+  if (target.latent != nullptr) {
+    const LatentModel::Traits traits = target.latent->traits();
+    steps_.price = traits.step_cost;
+    moves_.steps_per_rung = traits.steps_per_rung;
+    leaps_.learn(traces, space.kind());
+    moves_.leaps = std::make_shared<Leaps>(leaps_);
+    moves_.special_share = leaps_.empty() ? 0 : leap_share;
+    return;
+  }
   if (target.score != nullptr && !rates_locally(target)) {
     choose_screen(target, *chains.front().replica(0).walker);
   } else {

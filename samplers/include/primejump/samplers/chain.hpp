@@ -24,9 +24,11 @@ struct ChainOptions {
   std::size_t cache_bytes = std::size_t{1} << 26U;
   /// The size of its EditTally.
   std::size_t tally_slots = 0;
+  /// The most draws that it keeps with their latent values.
+  std::size_t snapshots = 0;
 };
 
-/// The collapsed reversible-jump sampler with parallel tempering: a model at each temperature, and
+/// The reversible-jump sampler with parallel tempering: a model at each temperature, and
 /// everything else that its course depends on.
 class Chain {
  public:
@@ -60,6 +62,7 @@ class Chain {
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] Trace& trace() { return trace_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const Snapshots& snapshots() const { return snapshots_; }
   [[nodiscard]] std::span<const RungCounts> counts() const { return counts_; }
   [[nodiscard]] const Replica& replica(std::size_t rung) const { return replicas_[rung]; }
   /// The most probable model that any rung has reached.
@@ -81,6 +84,8 @@ class Chain {
   std::vector<Replica> replicas_;
   std::vector<RungCounts> counts_{RungCounts()};
   Trace trace_;
+  std::size_t snapshot_capacity_;
+  Snapshots snapshots_;
   Replica best_;
   std::vector<Milestone> milestones_;
   std::int64_t steps_ = 0;

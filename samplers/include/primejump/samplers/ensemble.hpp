@@ -18,6 +18,8 @@ struct EnsembleOptions {
   bool temper = true;
   /// The most draws that a chain keeps.
   std::size_t trace_capacity = 2048;
+  /// And the most that it keeps with their latent values.
+  std::size_t snapshots = 0;
   /// For what the chains remember of scores, between them.
   std::size_t cache_bytes = std::size_t{1} << 28U;
   /// About how much work the run can do, in the units of Score::cost. It limits the ladder.
@@ -30,6 +32,8 @@ struct Round {
   Ladder ladder;
   /// One per chain, with the same number of draws.
   std::vector<Trace> traces;
+  /// One per chain.
+  std::vector<Snapshots> snapshots;
   /// One per rung, summed over the chains.
   std::vector<RungCounts> counts;
   /// What the warm-up found, which is independent of the traces.
@@ -62,6 +66,8 @@ class Ensemble {
   /// Warm-up: gives each chain those of find_hidden_terms that improve its model, and starts a
   /// round. The models on both sides of such a jump count as found.
   void try_hidden_terms(const std::stop_token& stop = {});
+  /// The same for chains with latent values, which get a leap to each term that `judge` finds.
+  void add_leaps_to_hidden_terms(const Target& judge, const std::stop_token& stop = {});
   /// At the start of a round: says how long it will be, which spares recording draws only to drop
   /// them.
   void expect(std::int64_t steps);

@@ -9,6 +9,8 @@
 
 #include <primejump/samplers/focus.hpp>
 #include <primejump/samplers/ladder.hpp>
+#include <primejump/samplers/latent.hpp>
+#include <primejump/samplers/leaps.hpp>
 #include <primejump/samplers/random.hpp>
 #include <primejump/samplers/walker.hpp>
 
@@ -22,6 +24,8 @@ struct Replica {
   std::unique_ptr<Probe> probe{};
   /// The key of the model that the probe holds.
   std::optional<std::uint64_t> probe_key{};
+  /// Made at the first step, if the target has any.
+  std::unique_ptr<Latent> latent{};
 
   [[nodiscard]] ScoredModel scored() const {
     return {.model = walker->model(),
@@ -41,9 +45,11 @@ struct Moves {
   /// Proposals at each temperature between two rounds of swaps.
   int steps_per_rung = 8;
   /// The share of proposals that are not uniform edits. With a screen they add or remove one of the
-  /// triangles whole, and otherwise they come from Walker::propose_nearby.
+  /// triangles whole, with latent values they are leaps, and otherwise they come from
+  /// Walker::propose_nearby.
   double special_share = 0;
   std::vector<VariableSet> triangles{};
+  std::shared_ptr<const Leaps> leaps{};
   /// Whether the score's probes screen the edits.
   bool screens = false;
   /// About what one more edge or term adds to the log prior.
@@ -106,6 +112,11 @@ class Kernel {
   template <class Proposal>
   bool try_screened(const Step& step, const Proposal& proposal);
   bool try_screened_edit(const Step& step, int edit);
+  bool try_jump(const Step& step, int edit);
+  bool try_leap(const Step& step);
+  bool try_special(const Step& step);
+  bool try_single(const Step& step, int edit);
+  void update_latent(const Step& step);
   bool try_triangle(const Step& step);
   bool try_nearby(const Step& step);
   Rating rate(Replica& replica, int edit);
@@ -123,6 +134,10 @@ class Kernel {
   // Holds the proposed model, and changes places with the replica's if that is accepted.
   std::unique_ptr<Probe> spare_;
   std::optional<std::uint64_t> spare_key_;
+  // The replicas' are its siblings.
+  std::unique_ptr<Latent> first_latent_;
+  // Where a leap would land.
+  std::unique_ptr<Walker> landing_;
 };
 
 }  // namespace primejump

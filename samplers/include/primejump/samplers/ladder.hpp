@@ -35,6 +35,7 @@ struct LadderNeeds {
   double edits = 0;
   double terms = 0;
   double least_top = 1;
+  double most_top = 1e4;
   double affordable_rungs = 1e9;
 };
 

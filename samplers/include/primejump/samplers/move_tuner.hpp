@@ -21,6 +21,10 @@ class MoveTuner {
 
   /// Empties the chains' tallies. `traces` are those of a round that has just ended, if any.
   void tune(const Target& target, std::span<Chain> chains, std::span<const Trace> traces = {});
+  /// Applies from the next tuning on.
+  void add_leap(const Model& first, const Model& second, Space space) {
+    leaps_.add(first, second, space);
+  }
   /// Drops what the chains and this have tallied.
   void forget(std::span<Chain> chains);
 
@@ -42,6 +46,7 @@ class MoveTuner {
   Moves moves_;
   EditTally tally_;
   Needs needs_;
+  Leaps leaps_;
   Work steps_;
   Work ratings_;
   Work estimates_;

@@ -13,12 +13,16 @@
 
 namespace primejump {
 
+class LatentModel;
+
 /// A posterior over the models of a space, up to a constant. What it points to must outlive it.
 struct Target {
   const ModelSpace* space = nullptr;
   const ModelPrior* prior = nullptr;
   /// Null leaves the prior alone.
   const CachedScore* score = nullptr;
+  /// Set if chains carry values beside the model, which leaves its score incomplete.
+  const LatentModel* latent = nullptr;
 };
 
 /// Two ratings of one model differ by less than this.

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <primejump/samplers/latent.hpp>
+
+#include "evidence/conjugate.hpp"
+#include "joint/observations.hpp"
+
+namespace primejump {
+
+/// The posterior of the models and their parameters together. As a Score it is the part that
+/// depends on the model alone: one over the prior's constant.
+class JointModel final : public Score, public LatentModel {
+ public:
+  /// The score must outlive this, and its table must fit.
+  explicit JointModel(const ConjugateScore& score, SizePrior size_prior = {});
+
+  /// Whether the joint table, and the completions of the rows with gaps, are within the limit.
+  [[nodiscard]] static bool fits(const ConjugateScore& score);
+
+  [[nodiscard]] const std::vector<std::string>& variable_names() const override {
+    return score_->variable_names();
+  }
+  [[nodiscard]] double log_evidence(const Component& component) const override {
+    return -score_->log_prior_constant(component);
+  }
+  [[nodiscard]] const Ties& ties() const override { return score_->ties(); }
+
+  [[nodiscard]] std::unique_ptr<Latent> make_latent(std::size_t bytes) const override;
+  [[nodiscard]] Traits traits() const override;
+
+  [[nodiscard]] const Observations& observations() const { return observations_; }
+  [[nodiscard]] const Metric& metric() const { return metric_; }
+
+ private:
+  const ConjugateScore* score_;
+  Grid grid_;
+  Observations observations_;
+  Metric metric_;
+};
+
+}  // namespace primejump
