@@ -12,6 +12,7 @@ primejump_add_layer(graphs
   src/model.cpp
   src/notation.cpp
   src/notation_scanner.cpp
+  src/ties.cpp
   src/triangulation.cpp
   src/variable_set.cpp)
 target_link_libraries(primejump_graphs PRIVATE Boost::headers fmt::fmt nauty::nauty)

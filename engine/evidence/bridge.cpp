@@ -37,6 +37,21 @@ constexpr std::int64_t longest_pilot_stage = 5000;
 // Per parameter.
 constexpr double suspect_residual = 0.1;
 
+/// The numbers of the identified parameters, without the intercept. They are the coordinates.
+std::vector<int> coordinates_of(const Fit& fit) {
+  std::vector<int> numbers;
+  for (int parameter = 1; parameter < std::ssize(fit.parameters); ++parameter) {
+    if (fit.identification->is_identified(parameter)) {
+      numbers.push_back(parameter);
+    }
+  }
+  return numbers;
+}
+
+VectorXd select(std::span<const double> values, const std::vector<int>& numbers) {
+  return VectorXd::Map(values.data(), std::ssize(values))(numbers);
+}
+
 /// The conjugate density over its fast-grade constant, and a Markov chain that it leaves invariant.
 class ConjugateChain {
  public:
@@ -45,8 +60,10 @@ class ConjugateChain {
         gibbs_only_(gibbs_only),
         total_(fit.statistics.front()),
         log_constant_(fit.log_constant),
-        statistics_(VectorXd::Map(&fit.statistics[1], design.parameter_count() - 1)),
-        state_(VectorXd::Map(&fit.parameters[1], design.parameter_count() - 1)),
+        coordinates_(coordinates_of(fit)),
+        parameters_(fit.parameters.size()),
+        statistics_(select(fit.statistics, coordinates_)),
+        state_(select(fit.parameters, coordinates_)),
         other_(state_) {}
 
   [[nodiscard]] const VectorXd& state() const { return state_; }
@@ -105,14 +122,24 @@ class ConjugateChain {
   }
 
  private:
+  /// The design's parameters at a point, without the intercept.
+  std::span<double> parameters_at(const VectorXd& point) {
+    for (Eigen::Index index = 0; index < point.size(); ++index) {
+      parameters_[coordinates_[index]] = point[index];
+    }
+    return std::span(parameters_).subspan(1);
+  }
+
   void sweep(Random& random) {
-    gibbs_.sweep({state_.data(), static_cast<std::size_t>(state_.size())}, random);
+    gibbs_.sweep(parameters_at(state_), random);
+    for (Eigen::Index index = 0; index < state_.size(); ++index) {
+      state_[index] = parameters_[coordinates_[index]];
+    }
     state_log_density_ = log_density(state_);
   }
 
   double log_density(const VectorXd& point) {
-    const double log_total =
-        gibbs_.log_total({point.data(), static_cast<std::size_t>(point.size())});
+    const double log_total = gibbs_.log_total(parameters_at(point));
     return statistics_.dot(point) - (total_ * log_total) - log_constant_;
   }
 
@@ -135,6 +162,8 @@ class ConjugateChain {
   bool gibbs_only_;
   double total_;
   double log_constant_;
+  std::vector<int> coordinates_;
+  std::vector<double> parameters_;
   VectorXd statistics_;
   VectorXd state_;
   double state_log_density_ = 0;
@@ -146,9 +175,10 @@ class ConjugateChain {
 // Dropping the intercept's row and column from the Poisson factor leaves the multinomial one.
 Student laplace_approximation(const Fit& fit) {
   const auto size = std::ssize(fit.parameters);
-  const auto factor = Eigen::MatrixXd::Map(fit.factor.data(), size, size);
-  return {VectorXd::Map(&fit.parameters[1], size - 1),
-          factor.bottomRightCorner(size - 1, size - 1).transpose().triangularView<Eigen::Upper>(),
+  const std::vector<int> coordinates = coordinates_of(fit);
+  const Eigen::MatrixXd factor =
+      Eigen::MatrixXd::Map(fit.factor.data(), size, size)(coordinates, coordinates);
+  return {select(fit.parameters, coordinates), factor.transpose().triangularView<Eigen::Upper>(),
           normal_degrees};
 }
 
@@ -200,9 +230,12 @@ std::optional<Residual> bridge_residual(const Design& design, const Margins& mar
                                         const std::stop_token& stop) {
   Fitter fitter(margins);
   const Fit fit = fitter.fit(design);
+  const std::int64_t dimension = fit.identification->count() - 1;
+  if (dimension == 0) {
+    return Residual{.draws = 1};
+  }
   ConjugateChain chain(design, margins, fit, options.mixes_well);
   Student proposal = laplace_approximation(fit);
-  const std::int64_t dimension = design.parameter_count() - 1;
   std::int64_t draws = std::max(options.draws, least_normal_draws);
   if (!is_nearly_normal(chain, proposal, random)) {
     draws = std::max(draws, least_draws(dimension));

@@ -19,6 +19,8 @@ constexpr Sizes slope_spread{0.25, 0.5, 0.6, 1.2, 1.5};
 constexpr double assumed_cases = 4;
 // Unverified components differ from verified ones in ways that no case shows.
 constexpr double shared_scatter = 0.3;
+// What cannot be explained counts in full at this scatter.
+constexpr double usual_scatter = 0.4;
 // Differences say little about the whole residual of a large component.
 constexpr double large_relative_error = 0.2;
 
@@ -28,7 +30,9 @@ double magnitude(const Sizes& sizes) {
 
 /// What the scatter is relative to.
 double scale_of(const Symptoms& symptoms) {
-  return (symptoms.is_large ? symptoms.distance({}) : magnitude(symptoms.sizes)) + 1e-6;
+  return (symptoms.is_large ? symptoms.distance({})
+                            : magnitude(symptoms.sizes) + (symptoms.unexplained / usual_scatter)) +
+         1e-6;
 }
 
 double dot(const Sizes& left, const Sizes& right) {
@@ -99,7 +103,7 @@ Prediction Calibration::predict(const Symptoms& symptoms) const {
   }
   Prediction result{.value = dot(slopes_, symptoms.sizes)};
   if (symptoms.is_large) {
-    result.shared[1] = large_relative_error * magnitude(symptoms.sizes);
+    result.shared[1] = (large_relative_error * magnitude(symptoms.sizes)) + symptoms.unexplained;
     std::ranges::copy(effects, &result.shared[Prediction::first_slope]);
     std::ranges::transform(symptoms.sketch, &result.shared[Prediction::first_local],
                            [&](double sum) { return scatter_ * sum; });

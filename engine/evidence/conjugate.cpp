@@ -71,6 +71,10 @@ ConjugateScore::ConjugateScore(Table table, const ConjugateOptions& options)
 
 ConjugateScore::~ConjugateScore() = default;
 
+const Ties& ConjugateScore::ties() const {
+  return prior_.support() != nullptr ? prior_.support()->ties() : Score::ties();
+}
+
 // The Dirichlet-multinomial evidence, to which empty cells contribute nothing.
 double ConjugateScore::saturated_log_evidence(const VariableSet& variables) const {
   return log_normaliser_ + (prior_.is_uniform_on(variables)
@@ -83,9 +87,7 @@ ConjugateScore::Ways ConjugateScore::lay_out(const Component& component, Design&
   if (!design.assign(component.generators, sums_.levels(), most_listed_parameters)) {
     return ways;
   }
-  const auto find_cover = [&] {
-    return chordal_cover(component.generators, sums_.levels(), max_cells());
-  };
+  const auto find_cover = [&] { return cover_of(design, posterior_, max_cells()); };
   const bool is_small = is_small_table(design, max_cells());
   std::optional<JunctionTree> cover = is_small ? std::nullopt : find_cover();
   if (design.parameter_count() <= most_parameters) {
@@ -93,7 +95,7 @@ ConjugateScore::Ways ConjugateScore::lay_out(const Component& component, Design&
     ways.cost = ways.by_parameters ? ways.by_parameters->fit_cost() : ways.cost;
   }
   constexpr double quick_fit = 100;
-  if (ways.cost > quick_fit) {
+  if (ways.cost > quick_fit && !posterior_.has_zeros(component.variables)) {
     if (is_small) {
       cover = find_cover();
     }
@@ -181,12 +183,15 @@ Symptoms ConjugateScore::symptoms(const Component& component, Side side) const {
 
 std::string describe_size_limit(const Score& score) {
   const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
-  return conjugate == nullptr ? "The score sets that limit."
-                              : fmt::format(
-                                    "A prime component that is not saturated can have up to {1} "
-                                    "cells (search.max_cells) in the cliques of its chordal cover, "
-                                    "and up to {0} parameters unless it is nearly decomposable.",
-                                    ConjugateScore::most_parameters, conjugate->max_cells());
+  return conjugate == nullptr
+             ? "The score sets that limit."
+             : fmt::format(
+                   "A prime component that is not saturated can have up to {1} "
+                   "cells (search.max_cells) in the cliques of its chordal cover, "
+                   "and up to {0} parameters unless it is nearly decomposable.{2}",
+                   ConjugateScore::most_parameters, conjugate->max_cells(),
+                   score.ties().empty() ? ""
+                                        : " The variables of a structural zero count as joined.");
 }
 
 std::shared_ptr<const Score> conjugate_score(const Table& table, const ConjugateOptions& options) {

@@ -35,11 +35,13 @@ class ConjugateScore final : public Score {
     return sums_.names();
   }
   [[nodiscard]] double log_evidence(const Component& component) const override;
+  [[nodiscard]] const Ties& ties() const override;
   [[nodiscard]] double cost(const Component& component) const override;
   [[nodiscard]] std::unique_ptr<Probe> make_probe(std::size_t bytes) const override;
   [[nodiscard]] double probe_cost(const Model& model) const override;
 
   /// log I of the prior in the fast grade, or infinity for a component that is too large to score.
+  /// With impossible cells, the integral is over the identified parameters.
   [[nodiscard]] double log_prior_constant(const Component& component) const;
 
   [[nodiscard]] const Table& table() const { return sums_.table(); }

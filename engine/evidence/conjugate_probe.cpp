@@ -15,10 +15,12 @@ namespace {
 constexpr double slack = 2;
 
 std::optional<Method> lay_out(const Model& model, const ConjugateScore& score, Design& design) {
-  return design.assign(model.generators(), score.margins(Side::posterior).levels,
-                       ConjugateScore::most_parameters)
-             ? choose_method(design, slack * score.max_cells())
-             : std::nullopt;
+  const Margins& margins = score.margins(Side::posterior);
+  const auto assign = [&](const Model& whole) {
+    return design.assign(whole.generators(), margins.levels, ConjugateScore::most_parameters);
+  };
+  const bool fits = score.ties().empty() ? assign(model) : assign(score.ties().complete(model));
+  return fits ? choose_method(design, margins, slack * score.max_cells()) : std::nullopt;
 }
 
 /// What the probes of a chain have in common for one table.
@@ -118,7 +120,7 @@ class ConjugateProbe final : public Probe {
   [[nodiscard]] bool is_holding() const override { return held_.front().fit.has_value(); }
 
   [[nodiscard]] std::optional<double> estimate(const Change& change) const override {
-    if (!is_holding() || is_too_large(change)) {
+    if (!is_holding() || is_too_large(change) || touches_zeros(change)) {
       return std::nullopt;
     }
     double total = 0;
@@ -143,6 +145,14 @@ class ConjugateProbe final : public Probe {
       parameters += added;
     }
     return parameters > ConjugateScore::most_parameters;
+  }
+
+  /// Such a change can identify or drop other parameters than its own.
+  [[nodiscard]] bool touches_zeros(const Change& change) const {
+    const Support* support = shared_->score->prior().support();
+    return support != nullptr && std::ranges::any_of(change.terms, [&](const VariableSet& term) {
+             return term.intersects(support->variables());
+           });
   }
 
   std::nullopt_t drop() {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include <primejump/graphs/decomposition.hpp>
+#include <primejump/graphs/ties.hpp>
 #include <primejump/samplers/diagnostics.hpp>
 #include <primejump/samplers/log_math.hpp>
 
@@ -91,11 +91,15 @@ std::vector<VariableSet> without(std::vector<VariableSet> generators, const Vari
   return maximal_sets(std::move(generators));
 }
 
-/// The generators of the prime components that have the term. The others cancel.
+/// The generators of the components that have the term. The others cancel.
 std::vector<VariableSet> surroundings(const std::vector<VariableSet>& generators,
-                                      const VariableSet& term, int variable_count) {
+                                      const VariableSet& term, const Margins& margins) {
+  VariableSet variables;
+  std::ranges::for_each(generators, [&](const VariableSet& each) { variables |= each; });
+  const Ties ties{.sets = margins.ties(variables)};
   std::vector<VariableSet> kept{term};
-  for (const Component& component : decompose(Model(variable_count, generators)).components) {
+  for (const Component& component :
+       ties.split(Model(static_cast<int>(margins.levels.size()), generators)).components) {
     if (term.is_subset_of(component.variables)) {
       kept.insert(kept.end(), component.generators.begin(), component.generators.end());
     }
@@ -169,6 +173,9 @@ std::optional<int> link_length(std::span<const VariableSet> first,
   std::vector<VariableSet> terms;
   std::ranges::set_symmetric_difference(first, second, std::back_inserter(terms));
   for (const VariableSet& term : terms) {
+    if (prior.support() != nullptr && term.intersects(prior.support()->variables())) {
+      return std::nullopt;
+    }
     int parameters = 1;
     for (const int variable : term) {
       parameters *= prior.margins().levels[variable] - 1;
@@ -199,8 +206,7 @@ std::optional<Residual> estimate_link(const Integrand& target, const Integrand& 
     std::vector<VariableSet> generators(own.generators.begin(), own.generators.end());
     for (const VariableSet& term : terms) {
       const std::optional<Residual> gain =
-          gain_from(surroundings(generators, term, static_cast<int>(margins.levels.size())), term,
-                    own, total.draws, random, stop);
+          gain_from(surroundings(generators, term, margins), term, own, total.draws, random, stop);
       if (!gain) {
         return std::nullopt;
       }

@@ -90,8 +90,18 @@ PriorCounts::PriorCounts(const Table& table, double alpha, const PriorTable& sha
   for (const Variable& variable : table.variables()) {
     margins_.levels.push_back(static_cast<int>(variable.levels.size()));
   }
-  shares_ = std::make_shared<const ProductTable>(
-      ProductTable::of(margins_.levels, factors_of(shape, table)).value());
+  std::vector<Factor> factors = factors_of(shape, table);
+  if (!table.holes().impossible.empty()) {
+    margins_.support = std::make_shared<const Support>(margins_.levels, table.holes().impossible);
+    factors.insert(factors.end(), support()->masks().begin(), support()->masks().end());
+  }
+  std::optional<ProductTable> shares = ProductTable::of(margins_.levels, std::move(factors));
+  if (!shares) {
+    throw SettingError("prior.table",
+                       "its blocks and the structural zeros together join too many variables. "
+                       "Give it on fewer.");
+  }
+  shares_ = std::make_shared<const ProductTable>(std::move(*shares));
   margins_.of = [shares = shares_, alpha](const VariableSet& variables) {
     return shares->margin(variables, alpha);
   };

@@ -7,13 +7,15 @@
 
 #include "loglinear/margins.hpp"
 #include "loglinear/product_table.hpp"
+#include "loglinear/support.hpp"
 
 namespace primejump {
 
-/// The prior table of an analysis. Safe to use from several threads.
+/// The prior table of an analysis, which is 0 in the impossible cells. Safe to use from several
+/// threads.
 class PriorCounts {
  public:
-  /// Throws SettingError for an alpha or a shape that is not valid on the table's variables.
+  /// Throws InputError if alpha, the shape or the table's structural zeros are not valid.
   PriorCounts(const Table& table, double alpha, const PriorTable& shape = {});
 
   [[nodiscard]] double alpha() const { return alpha_; }
@@ -22,6 +24,8 @@ class PriorCounts {
   /// The margins of the prior table plus the data. The table must outlive them.
   [[nodiscard]] Margins plus(const Table& table) const;
 
+  /// Null if every cell is possible.
+  [[nodiscard]] const Support* support() const { return margins_.support.get(); }
   /// All other variables are uniform, and independent of the rest.
   [[nodiscard]] const VariableSet& shaped_variables() const { return shares_->variables(); }
   [[nodiscard]] bool is_uniform_on(const VariableSet& variables) const {

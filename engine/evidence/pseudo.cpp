@@ -2,6 +2,7 @@
 #include <numbers>
 #include <utility>
 
+#include <primejump/error.hpp>
 #include <primejump/evidence/pseudo_score.hpp>
 
 #include "evidence/margin_sums.hpp"
@@ -33,6 +34,11 @@ class PseudoScore final : public NodewiseScore {
 }  // namespace
 
 std::shared_ptr<const Score> pseudo_score(const Table& table) {
+  if (!table.holes().impossible.empty()) {
+    throw SettingError("search.score",
+                       "the pseudo-likelihood cannot allow for data.structural_zeros, which make "
+                       "variables depend on others that are not their neighbours. Use conjugate.");
+  }
   return std::make_shared<PseudoScore>(table);
 }
 

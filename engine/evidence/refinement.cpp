@@ -107,6 +107,11 @@ void Verifier::plan_links(std::span<const double> effects) {
       bases.emplace_back(index, interactions_of(integral.component.generators));
     }
   }
+  const Support* support = score_->prior().support();
+  const VariableSet tied = support != nullptr ? support->variables() : VariableSet();
+  const auto tied_in = [&](const Integral& integral) {
+    return integral.component.variables & tied;
+  };
   for (std::size_t rank = 0; rank < waiting.size(); ++rank) {
     Integral& integral = integrals_[waiting[rank]];
     std::vector<VariableSet> terms = interactions_of(integral.component.generators);
@@ -114,7 +119,8 @@ void Verifier::plan_links(std::span<const double> effects) {
     integral.link_length = longest_link + 1;
     for (const auto& [index, base_terms] : bases) {
       const auto length = link_length(terms, base_terms, score_->prior());
-      if (length && *length < integral.link_length) {
+      if (length && *length < integral.link_length &&
+          tied_in(integral) == tied_in(integrals_[index])) {
         integral.base = index;
         integral.link_length = *length;
       }

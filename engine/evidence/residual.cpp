@@ -19,6 +19,7 @@ struct Slicing {
   std::vector<VariableSet> generators;
   Design design;
   int slices = 1;
+  bool has_zeros = false;
 
   explicit Slicing(const Integrand& integrand) : fixed(integrand.generators.front()) {
     for (const VariableSet& generator : integrand.generators) {
@@ -28,11 +29,17 @@ struct Slicing {
       generators.push_back(generator - fixed);
     }
     design.assign(generators, integrand.margins->levels);
+    has_zeros = integrand.margins->has_zeros(design.variables() | fixed);
+    if (has_zeros) {
+      // Its slices could differ in their possible cells, so it stays whole.
+      fixed = {};
+      design.assign(integrand.generators, integrand.margins->levels);
+    }
     slices = static_cast<int>(integrand.margins->cell_count(fixed));
   }
 
   [[nodiscard]] bool is_binary_hole() const {
-    return design.cell_count() == std::ldexp(1, design.variables().size()) &&
+    return !has_zeros && design.cell_count() == std::ldexp(1, design.variables().size()) &&
            design.parameter_count() == design.cell_count() - 1;
   }
 };
@@ -45,7 +52,9 @@ std::optional<Residual> estimate_residual(const Integrand& integrand, std::int64
   const int copies = integrand.is_uniform ? slicing.slices : 1;
   Residual total;
   for (int slice = 0; slice < slicing.slices; slice += copies) {
-    const Margins margins = slice_margins(*integrand.margins, slicing.fixed, slice);
+    const Margins margins = slicing.has_zeros
+                                ? *integrand.margins
+                                : slice_margins(*integrand.margins, slicing.fixed, slice);
     const std::optional<Residual> part =
         slicing.is_binary_hole()
             ? Residual{.value = binary_hole_residual(margins.of(slicing.design.variables()))}
@@ -66,7 +75,8 @@ Effort effort_of(const Integrand& integrand) {
   if (slicing.is_binary_hole()) {
     return {.dimension = 0, .cost_per_draw = 0.1};
   }
-  const int dimension = slicing.design.parameter_count() - 1;
+  const int dimension =
+      Identification(slicing.design, integrand.margins->support.get()).count() - 1;
   const auto [sweep, log_total] = BayesianIpf::costs(slicing.design, *integrand.margins);
   const double density = 0.1 + log_total + (0.0003 * dimension * dimension);
   return {.dimension = dimension,

@@ -20,7 +20,7 @@ struct Residual {
   std::int64_t draws = 0;
 };
 
-/// The integral of a generating class that is prime and not saturated.
+/// The integral of a generating class that is not saturated, and is prime but for any ties.
 struct Integrand {
   const Margins* margins = nullptr;
   std::span<const VariableSet> generators;

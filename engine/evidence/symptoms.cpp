@@ -22,6 +22,8 @@ constexpr std::size_t most_known = 1U << 18U;
 constexpr int most_small_parameters = 48;
 // For what neither holes nor 4-cycles explain, in a term whose margin is nearly empty.
 constexpr double term_error = 0.1;
+// The same for a tie that lies in no generator.
+constexpr double tie_error = 0.3;
 
 void note(Symptoms::Sketch& sketch, std::uint64_t key, double weight) {
   const std::uint64_t bits = mix_bits(key);
@@ -76,7 +78,9 @@ double SymptomReader::hole_residual(const VariableSet& hole) {
     const int sampled = static_cast<int>(std::min(blocks, 16.0));
     for (int sample = 0; sample < sampled; ++sample) {
       const auto block = static_cast<int>(sample * blocks / sampled);
-      entry->second += binary_hole_residual(binary_block(table, margins_->shape(hole), block));
+      const std::vector<double> cells = binary_block(table, margins_->shape(hole), block);
+      // With an impossible cell, the block has no interaction to lack.
+      entry->second += std::ranges::min(cells) > 0 ? binary_hole_residual(cells) : 0;
     }
     entry->second *= std::pow(blocks, growth) / sampled;
   }
@@ -87,7 +91,8 @@ double SymptomReader::hole_residual(const VariableSet& hole) {
 double SymptomReader::sparsity(const VariableSet& term) {
   const auto [entry, is_new] = sparsities_.try_emplace(term, 0.0);
   if (is_new) {
-    const std::vector<double> table = margins_->of(term);
+    std::vector<double> table = margins_->of(term);
+    std::erase(table, 0.0);
     for (const double cell : table) {
       entry->second += 1 / ((1 + (3 * cell)) * static_cast<double>(table.size()));
     }
@@ -165,10 +170,43 @@ std::pair<double, double> SymptomReader::tangle(const Design& design) {
   }
   const double variables = design.variables().size();
   const double spare = edges - variables + 1;
+  // Only ties can hold such a component together.
+  if (spare <= 0) {
+    return {0, 0};
+  }
   const double density = spare / variables;
   const double absent_share = 1 - (2 * edges / (variables * (variables - 1)));
   return {0.017 * (edge_weight / edges) * spare * std::pow(density, 3) * absent_share,
           0.007 * higher_weight * density * density};
+}
+
+// The correction is exact for a decomposable class that holds its ties. Each other tie spoils it a
+// little, and so does each margin cell that it counts beyond the identified parameters.
+double SymptomReader::zero_errors(const Design& design, Symptoms::Sketch& sketch) {
+  double variance = 0;
+  for (const VariableSet& tie : margins_->ties(design.variables())) {
+    if (std::ranges::none_of(design.generators(),
+                             [&](const VariableSet& each) { return tie.is_subset_of(each); })) {
+      variance += std::pow(tie_error * sparsity(tie), 2);
+    }
+  }
+  double counted = 0;
+  double cells = 0;
+  double errors = 0;
+  for (const Design::Term& term : design.terms()) {
+    if (term.counting_number != 0) {
+      const Saturated& margin = fitter_.cache().of(term.variables);
+      const auto possible = static_cast<double>(
+          std::ranges::count_if(margin.cells, [](double cell) { return cell > 0; }));
+      counted += term.counting_number * possible;
+      cells += possible;
+      errors += margin.stirling_error;
+    }
+  }
+  const double excess = counted - Identification(design, margins_->support.get()).count();
+  const double error = std::hypot(std::sqrt(variance), excess * errors / cells);
+  note(sketch, std::llround(excess) + 3, error);
+  return error;
 }
 
 Symptoms SymptomReader::read(const Component& component, const Design& design) {
@@ -194,6 +232,9 @@ Symptoms SymptomReader::read(const Component& component, const Design& design) {
   const auto [long_cycles, higher_terms] = result.is_large ? tangle(design) : std::pair(0.0, 0.0);
   result.sizes = {holes / crowding, cycles / crowding, long_cycles, higher_terms,
                   smallness_per_nat * std::abs(fitter_.stirling_correction(design))};
+  if (margins_->has_zeros(component.variables)) {
+    result.unexplained = zero_errors(design, result.sketch);
+  }
   if (result.is_large) {
     std::ranges::for_each(result.sketch, [&](float& sum) { sum /= static_cast<float>(crowding); });
     for (const Design::Term& term : design.terms()) {

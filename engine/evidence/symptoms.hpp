@@ -22,6 +22,8 @@ struct Symptoms {
   /// Each hole, cycle and term has an error that is the same in every large component that has it.
   /// Their weights are hashed into a few sums with random signs, which roughly keeps distances.
   Sketch sketch{};
+  /// The likely size of a further error of either sign, which structural zeros cause.
+  double unexplained = 0;
   bool is_large = false;
 
   void subtract(const Symptoms& other);
@@ -45,6 +47,7 @@ class SymptomReader {
   double hole_residual(const VariableSet& hole);
   double sparsity(const VariableSet& term);
   double cycle_residuals(const Component& component, Symptoms::Sketch& sketch);
+  double zero_errors(const Design& design, Symptoms::Sketch& sketch);
   std::pair<double, double> tangle(const Design& design);
   [[nodiscard]] double repeats(const Component& component,
                                std::span<const VariableSet> faces) const;

@@ -48,6 +48,10 @@ Verifier::Verifier(const Score& score, std::uint64_t seed, bool corrects, Sides 
   recalibrate();
 }
 
+std::vector<Component> Verifier::components_of(const Model& model) const {
+  return (score_ != nullptr ? score_->split(model) : decompose(model)).components;
+}
+
 std::vector<Parts> Verifier::enrol(std::span<const std::vector<Component>> lists) {
   std::vector<Parts> parts(lists.size());
   if (score_ == nullptr) {
@@ -125,10 +129,7 @@ double Verifier::correction(const Parts& parts) const {
 
 double Verifier::correction(const Model& model) const {
   double total = 0;
-  if (score_ == nullptr) {
-    return total;
-  }
-  for (const Component& component : score_->split(model).components) {
+  for (const Component& component : components_of(model)) {
     total += correction(component);
   }
   return total;

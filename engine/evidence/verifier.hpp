@@ -45,6 +45,8 @@ class Verifier {
   /// The score must outlive this. Unless `corrects`, predictions only serve as error bars.
   Verifier(const Score& score, std::uint64_t seed, bool corrects, Sides sides = Sides::both);
 
+  /// The components that a model has under the score.
+  [[nodiscard]] std::vector<Component> components_of(const Model& model) const;
   /// The parts of each list of components, which must be small enough to score.
   [[nodiscard]] std::vector<Parts> enrol(std::span<const std::vector<Component>> lists);
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "loglinear/moments.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
@@ -24,9 +25,9 @@ constexpr double most_cells = 1U << 26U;
 // Messages make a cell of a tree this much dearer than one of the joint table.
 constexpr double tree_overhead = 4;
 
-std::optional<JunctionTree> choose_tree(const Design& design) {
+std::optional<JunctionTree> choose_tree(const Design& design, const Margins& margins) {
   if (design.cell_count() > small_table) {
-    auto tree = chordal_cover(design.generators(), design.levels(), most_cells);
+    auto tree = cover_of(design, margins, most_cells);
     if (tree &&
         (tree_overhead * tree->cells < design.cell_count() || design.cell_count() > most_cells)) {
       return tree;
@@ -74,7 +75,7 @@ std::vector<int> parameters_of_margin(const Design& design, const VariableSet& v
 }  // namespace
 
 BayesianIpf::Costs BayesianIpf::costs(const Design& design, const Margins& margins) {
-  const std::optional<JunctionTree> tree = choose_tree(design);
+  const std::optional<JunctionTree> tree = choose_tree(design, margins);
   if (!tree) {
     return {.sweep = infinity, .log_total = infinity};
   }
@@ -90,11 +91,15 @@ BayesianIpf::Costs BayesianIpf::costs(const Design& design, const Margins& margi
   return result;
 }
 
-BayesianIpf::BayesianIpf(const Design& design, const Margins& margins) {
-  const JunctionTree tree = choose_tree(design).value();
+BayesianIpf::BayesianIpf(const Design& design, const Margins& margins)
+    : identification_(design, margins.support.get()) {
+  const JunctionTree tree = choose_tree(design, margins).value();
   for (const VariableSet& variables : tree.cliques) {
     Clique& clique = cliques_.emplace_back(Clique{.grid = Grid(variables, design.levels())});
     clique.table.log_means.resize(clique.grid.cell_count());
+    if (margins.support) {
+      clique.impossible = margins.support->impossible_cells(variables);
+    }
   }
   for (int index = 0; index + 1 < std::ssize(cliques_); ++index) {
     Clique& clique = cliques_[index];
@@ -161,7 +166,8 @@ void BayesianIpf::Table::sum(std::span<const int> cells, std::span<double> log_s
         total += log_means[cell] - scale > negligible ? std::exp(log_means[cell] - scale) : 0;
       }
     }
-    log_sums[index] = std::log(total) + scale;
+    // An impossible cell of the margin sends 0, and so is never shifted.
+    log_sums[index] = scale > log_impossible ? std::log(total) + scale : 0;
   }
 }
 
@@ -191,6 +197,9 @@ void BayesianIpf::collect(std::span<const double> parameters) {
       table.log_means[cell] = parameters[parameter];
     }
     parameters_to_cells(table.log_means, clique.grid.shape());
+    for (const int cell : clique.impossible) {
+      table.log_means[cell] = log_impossible;
+    }
     table.drift = infinity;
     for (const int child : clique.children) {
       table.shift(cliques_[child].parent_cells, cliques_[child].message);
@@ -209,6 +218,7 @@ double BayesianIpf::log_total(std::span<const double> parameters) {
 void BayesianIpf::sweep(std::span<double> parameters, Random& random) {
   collect(parameters);
   visit(cliques_.back(), parameters, random);
+  identification_.reduce(parameters, 1);
 }
 
 void BayesianIpf::send(Table& from, std::span<const int> from_cells, Table& to,
@@ -228,7 +238,8 @@ void BayesianIpf::visit(Clique& clique, std::span<double> parameters, Random& ra
     shifts_.resize(generator.counts.size());
     clique.table.sum(generator.cells, shifts_);
     for (std::size_t cell = 0; cell < shifts_.size(); ++cell) {
-      generator.drawn[cell] = random.log_gamma_variate(generator.counts[cell]);
+      generator.drawn[cell] =
+          generator.counts[cell] > 0 ? random.log_gamma_variate(generator.counts[cell]) : 0;
       shifts_[cell] = generator.drawn[cell] - shifts_[cell];
     }
     clique.table.shift(generator.cells, shifts_);

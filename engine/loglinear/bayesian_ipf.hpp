@@ -7,6 +7,7 @@
 #include <primejump/samplers/random.hpp>
 
 #include "loglinear/grid.hpp"
+#include "loglinear/identification.hpp"
 #include "loglinear/margins.hpp"
 
 namespace primejump {
@@ -14,6 +15,7 @@ namespace primejump {
 /// The Gibbs sampler of the conjugate distribution: each generator's margin in turn is replaced by
 /// independent gamma variates. Parameters are those of the design, without the intercept. It works
 /// on a junction tree, which has the joint table as its only clique where that is cheaper.
+/// Impossible cells get no weight, and a sweep leaves the unidentified parameters at 0.
 class BayesianIpf {
  public:
   /// Rough times in microseconds.
@@ -30,8 +32,10 @@ class BayesianIpf {
   /// Replaces the parameters by the next state.
   void sweep(std::span<double> parameters, Random& random);
 
-  /// The log of the sum over all cells of exp(the linear predictor).
+  /// The log of the sum over the possible cells of exp(the linear predictor).
   [[nodiscard]] double log_total(std::span<const double> parameters);
+
+  [[nodiscard]] const Identification& identification() const { return identification_; }
 
   struct Generator {
     VariableSet variables;
@@ -64,6 +68,7 @@ class BayesianIpf {
   struct Clique {
     Grid grid;
     Table table{};
+    std::vector<int> impossible{};
     std::vector<int> children{};
     std::vector<int> generators{};
     /// The parameters that are entered here, each with its cell.
@@ -81,6 +86,7 @@ class BayesianIpf {
   void send(Table& from, std::span<const int> from_cells, Table& to, std::span<const int> to_cells,
             std::vector<double>& message);
 
+  Identification identification_;
   // Each comes before its parent.
   std::vector<Clique> cliques_;
   std::vector<Generator> generators_;

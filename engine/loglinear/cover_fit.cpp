@@ -165,6 +165,9 @@ double cover_fit_cost(const Design& design, const JunctionTree& cover) {
 
 std::optional<double> log_laplace_by_cover(const Design& design, const JunctionTree& cover,
                                            SaturatedCache& cache) {
+  if (cache.margins().has_zeros(design.variables())) {
+    return std::nullopt;
+  }
   cache.trim();
   KeyIndex numbers;
   int size = 0;

@@ -19,7 +19,8 @@ namespace primejump {
 /// Roughly the microseconds that log_laplace_by_cover takes.
 [[nodiscard]] double cover_fit_cost(const Design& design, const JunctionTree& cover);
 
-/// Fit::log_laplace, or nothing where fitted cells come so near zero that rounding swamps them.
+/// Fit::log_laplace, or nothing where cells are impossible, or are fitted so near zero that
+/// rounding swamps them.
 [[nodiscard]] std::optional<double> log_laplace_by_cover(const Design& design,
                                                          const JunctionTree& cover,
                                                          SaturatedCache& cache);

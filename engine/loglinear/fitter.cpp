@@ -17,6 +17,7 @@ namespace {
 // The largest change to a log mean that another step may still have to make.
 constexpr double fit_tolerance = 1e-8;
 constexpr double refit_tolerance = 1e-3;
+constexpr double any_size = std::numeric_limits<int>::max();
 
 }  // namespace
 
@@ -63,17 +64,55 @@ void Fitter::read_margins(const Design& design) {
   }
 }
 
-std::optional<Fit> Fitter::climb(const Design& design, const Method& method, Guess guess,
-                                 double tolerance) {
-  read_margins(design);
-  Moments& moments = store_.prepare(design, method);
-  newton_.start(moments, statistics_,
+void Fitter::start(const Design& design, const Method& method, Guess guess) {
+  moments_ = &store_.prepare(design, method);
+  newton_.start(*moments_, statistics_,
                 guess.parameters.empty() ? margin_product_ : guess.parameters);
   if (!guess.parameters.empty() && !guess.is_close) {
     newton_.try_start(margin_product_);
   }
   if (newton_.objective() < newton_.objective_at_normalised(independence_)) {
     newton_.try_start(independence_);
+  }
+}
+
+void Fitter::start_with_zeros(const Design& design, const Method& method, Guess guess) {
+  const Margins& margins = cache_->margins();
+  const auto is_held = [&](const VariableSet& tie) {
+    return !method.tree ||
+           std::ranges::any_of(method.tree->cliques,
+                               [&](const VariableSet& clique) { return tie.is_subset_of(clique); });
+  };
+  moments_ = &store_.prepare(design,
+                             std::ranges::all_of(margins.ties(design.variables()), is_held)
+                                 ? method
+                                 : choose_method(design, margins, any_size).value(),
+                             *margins.support, identification_);
+  for (const Identification::Dropped& dropped : identification_.dropped()) {
+    statistics_[dropped.parameter] = 0;
+  }
+  identification_.reduce(margin_product_);
+  identification_.reduce(independence_);
+  newton_.start(*moments_, statistics_, margin_product_);
+  newton_.try_start(independence_);
+  // Where one variable follows from several, their margins all count it, and both overshoot.
+  std::vector<double> other(statistics_.size());
+  newton_.try_start(other);
+  if (!guess.parameters.empty()) {
+    other.assign(guess.parameters.begin(), guess.parameters.end());
+    identification_.reduce(other);
+    newton_.try_start(other);
+  }
+}
+
+std::optional<Fit> Fitter::climb(const Design& design, const Method& method, Guess guess,
+                                 double tolerance) {
+  read_margins(design);
+  identification_ = Identification(design, cache_->margins().support.get());
+  if (cache_->margins().has_zeros(design.variables())) {
+    start_with_zeros(design, method, guess);
+  } else {
+    start(design, method, guess);
   }
   if (!newton_.climb({.tolerance = tolerance,
                       .smallest_cell = smallest_cell_,
@@ -82,14 +121,16 @@ std::optional<Fit> Fitter::climb(const Design& design, const Method& method, Gue
   }
   const int size = design.parameter_count();
   const double total = statistics_.front();
-  const double log_laplace = newton_.objective() - total + (size * half_log_two_pi) -
+  const double log_laplace = newton_.objective() - total +
+                             (identification_.count() * half_log_two_pi) -
                              log_determinant_of_factor(newton_.factor(), size) - log_gamma(total);
   return Fit{.log_laplace = log_laplace,
              .log_constant = log_laplace + correction_,
              .statistics = statistics_,
              .parameters = newton_.parameters(),
              .factor = newton_.factor(),
-             .moments = &moments};
+             .moments = moments_,
+             .identification = &identification_};
 }
 
 Fit Fitter::fit(const Design& design, const Method& method) {
@@ -103,7 +144,7 @@ Fit Fitter::fit(const Design& design, const Method& method) {
 }
 
 Fit Fitter::fit(const Design& design) {
-  return fit(design, choose_method(design, std::numeric_limits<int>::max()).value());
+  return fit(design, choose_method(design, cache_->margins(), any_size).value());
 }
 
 std::optional<Fit> Fitter::refit(const Design& design, const Method& method, Guess guess) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "loglinear/design.hpp"
+#include "loglinear/identification.hpp"
 #include "loglinear/moments.hpp"
 #include "loglinear/newton.hpp"
 #include "loglinear/saturated.hpp"
@@ -25,9 +26,12 @@ struct Fit {
   std::span<const double> factor;
   /// The fitted distribution, valid while the design is.
   Moments* moments = nullptr;
+  /// A dropped parameter is 0, and so are its statistic and its mean. Its row and column of the
+  /// factor are those of the identity.
+  const Identification* identification = nullptr;
 };
 
-/// Fits generating classes to one table. For one thread at a time.
+/// Fits generating classes to the possible cells of one table. For one thread at a time.
 class Fitter {
  public:
   /// The margins must outlive this.
@@ -55,11 +59,15 @@ class Fitter {
 
  private:
   void read_margins(const Design& design);
+  void start(const Design& design, const Method& method, Guess guess);
+  void start_with_zeros(const Design& design, const Method& method, Guess guess);
   std::optional<Fit> climb(const Design& design, const Method& method, Guess guess,
                            double tolerance);
 
   std::shared_ptr<SaturatedCache> cache_;
   MomentsStore store_;
+  Moments* moments_ = nullptr;
+  Identification identification_;
   Newton newton_;
   double correction_ = 0;
   double smallest_cell_ = 0;

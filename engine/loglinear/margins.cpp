@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "loglinear/grid.hpp"
+#include "loglinear/support.hpp"
 
 namespace primejump {
 
@@ -13,6 +14,10 @@ double count_cells(std::span<const int> levels, const VariableSet& variables) {
     cells *= levels[variable];
   }
   return cells;
+}
+
+std::vector<VariableSet> Margins::ties(const VariableSet& variables) const {
+  return support ? support->ties_within(variables) : std::vector<VariableSet>();
 }
 
 double Margins::cell_count(const VariableSet& variables) const {

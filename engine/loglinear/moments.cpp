@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "loglinear/identified_moments.hpp"
 #include "loglinear/table_moments.hpp"
 #include "loglinear/tree_moments.hpp"
 
@@ -26,11 +27,25 @@ bool is_small_table(const Design& design, double most_cells) {
   return design.cell_count() <= std::min(small_table, most_cells);
 }
 
+std::optional<JunctionTree> cover_of(const Design& design, const Margins& margins,
+                                     double most_cells) {
+  std::vector<VariableSet> sets = margins.ties(design.variables());
+  if (sets.empty()) {
+    return chordal_cover(design.generators(), design.levels(), most_cells);
+  }
+  sets.insert(sets.end(), design.generators().begin(), design.generators().end());
+  return chordal_cover(sets, design.levels(), most_cells);
+}
+
 std::optional<Method> choose_method(const Design& design, double most_cells) {
-  return choose_method(design, most_cells,
-                       is_small_table(design, most_cells)
-                           ? std::nullopt
-                           : chordal_cover(design.generators(), design.levels(), most_cells));
+  return choose_method(design, Margins(), most_cells);
+}
+
+std::optional<Method> choose_method(const Design& design, const Margins& margins,
+                                    double most_cells) {
+  return choose_method(
+      design, most_cells,
+      is_small_table(design, most_cells) ? std::nullopt : cover_of(design, margins, most_cells));
 }
 
 std::optional<Method> choose_method(const Design& design, double most_cells,
@@ -58,6 +73,7 @@ std::optional<Method> choose_method(const Design& design, double most_cells,
 struct MomentsStore::Kinds {
   TableMoments table;
   TreeMoments tree;
+  IdentifiedMoments identified;
 };
 
 MomentsStore::MomentsStore() : kinds_(std::make_unique<Kinds>()) {}
@@ -72,6 +88,18 @@ Moments& MomentsStore::prepare(const Design& design, const Method& method) {
   }
   kinds_->table.prepare(design);
   return kinds_->table;
+}
+
+Moments& MomentsStore::prepare(const Design& design, const Method& method, const Support& support,
+                               const Identification& identification) {
+  Moments& all = prepare(design, method);
+  if (method.tree) {
+    kinds_->tree.rule_out(support);
+  } else {
+    kinds_->table.rule_out(support);
+  }
+  kinds_->identified.prepare(all, identification.dropped(), design.parameter_count());
+  return kinds_->identified;
 }
 
 }  // namespace primejump

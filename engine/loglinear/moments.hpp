@@ -9,8 +9,11 @@
 #include <primejump/graphs/cover.hpp>
 
 #include "loglinear/design.hpp"
+#include "loglinear/margins.hpp"
 
 namespace primejump {
+
+class Identification;
 
 /// The statistic that is 1 where each of some variables has its level. There is room for the
 /// product of two terms of any design that is small enough to fit.
@@ -52,7 +55,15 @@ struct Method {
 /// `most_cells`.
 [[nodiscard]] std::optional<Method> choose_method(const Design& design, double most_cells);
 
-/// The same, given the design's chordal cover if it has one within the limit.
+/// The same for a table that may have impossible cells.
+[[nodiscard]] std::optional<Method> choose_method(const Design& design, const Margins& margins,
+                                                  double most_cells);
+
+/// A chordal cover of the design's generators and of the table's ties among its variables.
+[[nodiscard]] std::optional<JunctionTree> cover_of(const Design& design, const Margins& margins,
+                                                   double most_cells);
+
+/// As choose_method, given the design's chordal cover if it has one within the limit.
 [[nodiscard]] std::optional<Method> choose_method(const Design& design, double most_cells,
                                                   const std::optional<JunctionTree>& cover);
 
@@ -71,6 +82,10 @@ class MomentsStore {
 
   /// Valid until the next call, and while the design is unchanged.
   Moments& prepare(const Design& design, const Method& method);
+  /// The same on the possible cells, and for the identified parameters. The method must hold the
+  /// ties.
+  Moments& prepare(const Design& design, const Method& method, const Support& support,
+                   const Identification& identification);
 
  private:
   struct Kinds;

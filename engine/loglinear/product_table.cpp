@@ -69,18 +69,6 @@ bool eliminate(std::vector<Factor>& factors, const VariableSet& kept, std::span<
   return true;
 }
 
-/// The number of a cell of a margin, from the level of each variable.
-template <class LevelOf>
-std::size_t cell_number(const VariableSet& margin, const Levels& levels, LevelOf level_of) {
-  std::size_t cell = 0;
-  std::size_t stride = 1;
-  for (const int variable : margin) {
-    cell += stride * level_of(variable);
-    stride *= levels[variable];
-  }
-  return cell;
-}
-
 /// Of factors that have no variables left.
 double product_of(std::span<const Factor> factors) {
   double product = 1;
@@ -134,6 +122,7 @@ std::optional<ProductTable> ProductTable::of(std::vector<int> levels, std::vecto
     if (!std::isnormal(mean)) {
       return std::nullopt;
     }
+    table.mean_ *= mean;
     std::ranges::for_each(group.factors.front().values, [=](double& value) { value /= mean; });
   }
   return table;

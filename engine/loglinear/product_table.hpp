@@ -28,6 +28,8 @@ class ProductTable {
 
   /// Those of the factors. All others are uniform, and independent of the rest.
   [[nodiscard]] const VariableSet& variables() const { return variables_; }
+  /// Of the product of the factors, over all cells. It can underflow.
+  [[nodiscard]] double mean() const { return mean_; }
   /// The cells of a margin of a table whose total is `total`.
   [[nodiscard]] std::vector<double> margin(const VariableSet& margin, double total = 1) const;
   /// For each of some occupied cells of `table`, the log of how many times as probable its cell of
@@ -55,6 +57,7 @@ class ProductTable {
   std::vector<Group> groups_;
   // The variables of the factors, in the order in which they are summed out.
   std::vector<int> order_;
+  double mean_ = 1;
   double most_cells_ = most_cells;
 };
 

@@ -15,11 +15,14 @@ const Saturated& SaturatedCache::of(const VariableSet& variables) {
     return found->second;
   }
   Saturated result{.shape = margins_->shape(variables), .cells = margins_->of(variables)};
-  result.smallest_cell = std::ranges::min(result.cells);
+  result.smallest_cell = HUGE_VAL;
   result.parameters.reserve(result.cells.size());
   for (const double cell : result.cells) {
-    result.parameters.push_back(std::log(cell));
-    result.stirling_error += stirling_error(cell);
+    result.parameters.push_back(cell > 0 ? std::log(cell) : 0);
+    if (cell > 0) {
+      result.stirling_error += stirling_error(cell);
+      result.smallest_cell = std::min(result.smallest_cell, cell);
+    }
   }
   cells_to_parameters(result.parameters, result.shape);
   result.statistics = result.cells;

@@ -17,6 +17,7 @@ struct Saturated {
   std::vector<std::uint64_t> keys{};
   std::vector<double> statistics{};
   std::vector<double> parameters{};
+  /// Over the possible cells.
   double stirling_error = 0;
   double smallest_cell = 0;
 };

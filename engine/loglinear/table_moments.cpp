@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "loglinear/support.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
@@ -26,6 +27,11 @@ void TableMoments::prepare(const Design& design) {
     statistics_.push_back(extended(statistics_[parameter.parent], parameter.last));
   }
   sums_.resize(grid_.cell_count());
+  impossible_.clear();
+}
+
+void TableMoments::rule_out(const Support& support) {
+  impossible_ = support.impossible_cells(grid_.variables());
 }
 
 TableMoments::Packed TableMoments::extended(Packed packed, AtLevel setting) const {
@@ -64,6 +70,7 @@ double TableMoments::evaluate(std::span<const double> parameters, std::span<doub
     sums_[statistics_[index].cell] = parameters[index];
   }
   parameters_to_cells(sums_, grid_.shape());
+  std::ranges::for_each(impossible_, [&](int cell) { sums_[cell] = log_impossible; });
   const double largest = exponentiate_scaled(sums_);
   cells_to_moments(sums_, grid_.shape());
   std::ranges::transform(statistics_, means.begin(),

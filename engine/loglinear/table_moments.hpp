@@ -13,6 +13,8 @@ namespace primejump {
 class TableMoments final : public Moments {
  public:
   void prepare(const Design& design);
+  /// Until the next design, gives the impossible cells no weight.
+  void rule_out(const Support& support);
 
   double evaluate(std::span<const double> parameters, std::span<double> means) override;
   void fill_products(double scale, std::span<double> matrix) override;
@@ -39,6 +41,7 @@ class TableMoments final : public Moments {
   // By bit of the packed levels: what it adds to a cell.
   std::vector<int> bit_strides_;
   std::vector<Packed> statistics_;
+  std::vector<int> impossible_;
   AlignedVector<double> sums_;
 };
 

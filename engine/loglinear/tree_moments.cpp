@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "loglinear/support.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
@@ -56,6 +57,7 @@ void TreeMoments::prepare(const Design& design, const JunctionTree& tree) {
     clique.grid.assign(tree.cliques[index], design.levels());
     clique.parent = tree.parents[index];
     clique.children.clear();
+    clique.impossible.clear();
     VariableSet separator;
     if (clique.parent >= 0) {
       Clique& parent = cliques_[clique.parent];
@@ -75,6 +77,12 @@ void TreeMoments::prepare(const Design& design, const JunctionTree& tree) {
   conditionals_.resize(cells);
   messages_.resize(separators);
   place_parameters();
+}
+
+void TreeMoments::rule_out(const Support& support) {
+  for (Clique& clique : cliques_) {
+    clique.impossible = support.impossible_cells(clique.grid.variables());
+  }
 }
 
 // Of the homes of a term's variables, the one furthest from the root has them all.
@@ -125,6 +133,7 @@ double TreeMoments::collect_potentials(std::span<const double> parameters) {
       for_cells(child.from_parent, cells, child.separator(messages_),
                 [](double& cell, double value) { cell += value; });
     }
+    std::ranges::for_each(clique.impossible, [&](int cell) { cells[cell] = log_impossible; });
     log_sum += exponentiate_scaled(cells);
     const std::span<double> message = clique.separator(messages_);
     sum_cells(clique.to_separator, cells, message);

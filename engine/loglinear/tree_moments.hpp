@@ -16,6 +16,8 @@ namespace primejump {
 class TreeMoments final : public Moments {
  public:
   void prepare(const Design& design, const JunctionTree& tree);
+  /// Until the next design, gives the impossible cells no weight.
+  void rule_out(const Support& support);
 
   double evaluate(std::span<const double> parameters, std::span<double> means) override;
   void fill_products(double scale, std::span<double> matrix) override;
@@ -34,6 +36,7 @@ class TreeMoments final : public Moments {
     Projection to_separator;
     Projection from_parent;
     std::vector<int> separator_index;
+    std::vector<int> impossible;
     /// Where its cells and its separator's start in the tables of the whole tree.
     std::size_t first_cell = 0;
     std::size_t first_separator = 0;

@@ -42,23 +42,61 @@ MatrixXd design_matrix(const Cells& cells, const Model& model) {
   return design;
 }
 
-double laplace(const Cells& cells, const MatrixXd& design) {
-  const VectorXd counts = VectorXd::Map(cells.values.data(), design.rows());
+Eigen::LLT<MatrixXd> factor_information(const MatrixXd& design, const VectorXd& means) {
+  const MatrixXd weighted = means.asDiagonal() * design;
+  return Eigen::LLT<MatrixXd>(design.transpose().lazyProduct(weighted));
+}
+
+VectorXd fit_log_means(const VectorXd& counts, const MatrixXd& design) {
   VectorXd log_means = VectorXd::Constant(design.rows(), std::log(counts.mean()));
   for (int iteration = 0; iteration < 500; ++iteration) {
     const VectorXd means = log_means.array().exp();
-    const MatrixXd weighted = means.asDiagonal() * design;
-    const Eigen::LLT<MatrixXd> information(design.transpose().lazyProduct(weighted));
+    const auto information = factor_information(design, means);
     const VectorXd step = design * information.solve(design.transpose() * (counts - means));
     const double size = step.cwiseAbs().maxCoeff();
     if (size < 1e-8) {
-      return counts.dot(log_means) - means.sum() +
-             (static_cast<double>(design.cols()) * log_two_pi / 2) -
-             information.matrixLLT().diagonal().array().log().sum() - log_gamma(counts.sum());
+      return log_means;
     }
     log_means += step / std::max(size, 1.0);
   }
   throw std::runtime_error("the naive fit did not converge");
+}
+
+double laplace(const Cells& cells, const MatrixXd& design) {
+  const VectorXd counts = VectorXd::Map(cells.values.data(), design.rows());
+  const VectorXd log_means = fit_log_means(counts, design);
+  const VectorXd means = log_means.array().exp();
+  return counts.dot(log_means) - means.sum() +
+         (static_cast<double>(design.cols()) * log_two_pi / 2) -
+         factor_information(design, means).matrixLLT().diagonal().array().log().sum() -
+         log_gamma(counts.sum());
+}
+
+std::vector<int> possible_cells(const Cells& cells) {
+  std::vector<int> possible;
+  for (int cell = 0; cell < std::ssize(cells.values); ++cell) {
+    if (cells.values[cell] > 0) {
+      possible.push_back(cell);
+    }
+  }
+  return possible;
+}
+
+/// By Gram and Schmidt, so the first column is constant.
+MatrixXd basis_on_possible_cells(const Cells& cells, const Model& model) {
+  const MatrixXd design = design_matrix(cells, model)(possible_cells(cells), Eigen::all);
+  MatrixXd basis(design.rows(), 0);
+  for (Eigen::Index index = 0; index < design.cols(); ++index) {
+    VectorXd column = design.col(index);
+    for (Eigen::Index earlier = 0; earlier < basis.cols(); ++earlier) {
+      column -= basis.col(earlier).dot(column) * basis.col(earlier);
+    }
+    if (column.norm() > 1e-7) {
+      basis.conservativeResize(Eigen::NoChange, basis.cols() + 1);
+      basis.col(basis.cols() - 1) = column.normalized();
+    }
+  }
+  return basis;
 }
 
 double stirling_errors(const Cells& cells, const VariableSet& term) {
@@ -119,6 +157,48 @@ double naive_fast_constant(const Cells& cells, const Model& model) {
     constant += weights.emplace_back(weight) * stirling_errors(cells, term);
   }
   return constant;
+}
+
+int design_rank(const Cells& cells, const Model& model) {
+  return static_cast<int>(basis_on_possible_cells(cells, model).cols());
+}
+
+// The proposal is a Student t around the mode, somewhat wider than the curvature there.
+Sampled sampled_constant(const Cells& cells, const Model& model, int draws) {
+  const MatrixXd basis = basis_on_possible_cells(cells, model);
+  const VectorXd counts =
+      VectorXd::Map(cells.values.data(), std::ssize(cells.values))(possible_cells(cells));
+  const VectorXd mode = fit_log_means(counts, basis);
+  const Eigen::Index size = basis.cols() - 1;
+  const MatrixXd factor = MatrixXd(factor_information(basis, mode.array().exp()).matrixL())
+                              .bottomRightCorner(size, size) /
+                          1.1;
+  const MatrixXd steps = factor.triangularView<Eigen::Lower>()
+                             .solve(MatrixXd(basis.rightCols(size).transpose()))
+                             .transpose();
+  constexpr double degrees = 5;
+  const double power = (degrees + static_cast<double>(size)) / 2;
+  const double log_peak = log_gamma(power) - log_gamma(degrees / 2) -
+                          (static_cast<double>(size) * std::log(degrees * std::numbers::pi) / 2) +
+                          factor.diagonal().array().log().sum();
+  const auto log_kernel = [&](const VectorXd& log_means) {
+    const double top = log_means.maxCoeff();
+    return counts.dot(log_means) -
+           (counts.sum() * (top + std::log((log_means.array() - top).exp().sum())));
+  };
+  const double log_scale = log_kernel(mode);
+  Random random(1, Purpose::resampling, 0);
+  VectorXd point(size);
+  Eigen::ArrayXd weights(draws);
+  for (double& weight : weights) {
+    const double stretch = std::sqrt(degrees / 2 / std::exp(random.log_gamma_variate(degrees / 2)));
+    std::ranges::generate(point, [&] { return stretch * random.normal(); });
+    weight = std::exp(log_kernel(mode + (steps * point)) - log_scale +
+                      (power * std::log1p(point.squaredNorm() / degrees)));
+  }
+  const double mean = weights.mean();
+  return {.value = log_scale - log_peak + std::log(mean),
+          .error = std::sqrt((weights / mean - 1).square().mean() / draws)};
 }
 
 // Given the log odds ratio, each level of c is a logistic regression of a on b with one free

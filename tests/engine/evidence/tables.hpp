@@ -50,7 +50,7 @@ struct Cells {
   }
 
   /// Its variables are called a, b, c and so on.
-  [[nodiscard]] Table table() const {
+  [[nodiscard]] Table table(Holes holes = {}) const {
     std::vector<Variable> variables(levels.size());
     std::vector<std::vector<Table::Level>> columns(levels.size());
     for (int variable = 0; variable < variable_count(); ++variable) {
@@ -62,7 +62,7 @@ struct Cells {
         columns[variable].push_back(level(cell, variable));
       }
     }
-    return {std::move(variables), std::move(columns), values};
+    return {std::move(variables), std::move(columns), values, {}, std::move(holes)};
   }
 };
 

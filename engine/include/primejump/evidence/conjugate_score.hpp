@@ -22,8 +22,8 @@ struct ConjugateOptions {
 };
 
 /// Evidence under the conjugate prior of Liu and Massam: exact for saturated components and
-/// fast-grade for the rest. A search verifies it afterwards. The score keeps its own copy of the
-/// table. Throws SettingError.
+/// fast-grade for the rest. A search verifies it afterwards. It respects the table's structural
+/// zeros, and keeps its own copy of the table. Throws SettingError.
 [[nodiscard]] std::shared_ptr<const Score> conjugate_score(const Table& table,
                                                            const ConjugateOptions& options = {});
 
