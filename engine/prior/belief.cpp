@@ -106,7 +106,8 @@ CheckedStatement Belief::check(std::span<const double> counts) const {
           .wanted = probability,
           .probability = std::max(0.0, 1 - below - above),
           .below = below,
-          .above = above};
+          .above = above,
+          .is_lopsided = is_two_sided() && std::max(below, above) > 3 * std::min(below, above)};
 }
 
 std::vector<Belief> find_beliefs(std::span<const Statement> statements, const Table& data) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <primejump/error.hpp>
+#include <primejump/graphs/model.hpp>
 
 #include "text.hpp"
 
@@ -123,6 +124,23 @@ std::vector<int> matching_cells(const CellPattern& pattern, const VariableSet& m
     stride *= levels[variable];
   }
   return cells;
+}
+
+std::vector<CellPattern> parameters_of(std::span<const VariableSet> generators,
+                                       std::span<const int> levels) {
+  std::vector<int> raised(levels.size());
+  std::ranges::transform(levels, raised.begin(), [](int count) { return count - 1; });
+  std::vector<CellPattern> parameters;
+  for (const VariableSet& term : terms_of(generators)) {
+    int count = 1;
+    std::ranges::for_each(term, [&](int variable) { count *= raised[variable]; });
+    for (int cell = 0; cell < count; ++cell) {
+      for (auto& [variable, level] : parameters.emplace_back(pattern_of(cell, term, raised))) {
+        ++level;
+      }
+    }
+  }
+  return parameters;
 }
 
 std::vector<Corner> corners_of(const CellPattern& parameter) {

@@ -35,6 +35,10 @@ inline constexpr double most_block_cells = 1 << 20;
 [[nodiscard]] std::vector<int> matching_cells(const CellPattern& pattern, const VariableSet& margin,
                                               std::span<const int> levels);
 
+/// Each parameter of a generating class but the intercept, by order and then by term.
+[[nodiscard]] std::vector<CellPattern> parameters_of(std::span<const VariableSet> generators,
+                                                     std::span<const int> levels);
+
 /// A cell, and the sign that its logarithm has in a parameter.
 struct Corner {
   CellPattern cell;

@@ -1,16 +1,15 @@
+#include "prior/elicitation.hpp"
+
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <Eigen/Cholesky>
 
 #include <primejump/error.hpp>
 #include <primejump/samplers/random.hpp>
 
-#include "prior/belief.hpp"
 #include "prior/block_design.hpp"
-#include "prior/sources.hpp"
 
 namespace primejump {
 namespace {
@@ -21,21 +20,24 @@ using Matrix = Eigen::MatrixXd;
 constexpr double tolerance = 1e-6;
 constexpr double least_count = 1e-9;
 constexpr double least_alpha = 1e-6;
-constexpr double most_alpha = 1e9;
 // Steps are as short as they can be, and this makes a change of alpha the cheapest.
 constexpr double alpha_scale = 10;
 
-/// What is asked of an interval, besides its probability.
-enum class Aim { equal_tails, probability_only };
+/// What is asked of an interval, besides its probability: equal tails, or else only that much
+/// regard for them.
+using Aim = std::optional<double>;
+constexpr Aim equal_tails = std::nullopt;
 
 // Two numbers that are 0 when the belief is met. Quantiles give a slope even far from that.
 Eigen::Vector2d misses(const Belief& belief, Aim aim, const Vector& log_counts) {
   const Vector counts = log_counts.array().exp();
   const std::span<const double> shapes(counts.data(), counts.size());
   const double wanted = belief.probability;
-  if (belief.is_two_sided() && aim == Aim::probability_only) {
+  if (belief.is_two_sided() && aim) {
     const auto logit = [](double share) { return std::log((share + 1e-9) / (1 + 1e-9 - share)); };
-    return {logit(belief.check(shapes).probability) - logit(wanted), 0};
+    const CheckedStatement checked = belief.check(shapes);
+    return {logit(checked.probability) - logit(wanted),
+            *aim * std::log((checked.below + 1e-6) / (checked.above + 1e-6))};
   }
   const LogGammaSum sum = belief.distribution(shapes);
   if (!belief.is_two_sided()) {
@@ -74,8 +76,8 @@ class Elicitation {
     }
   }
 
-  /// The prior that comes closest.
-  [[nodiscard]] Elicited solve(std::optional<double> alpha) {
+  /// The prior that comes closest. Without an alpha, it is made lighter down to `light_enough`.
+  [[nodiscard]] Elicited solve(std::optional<double> alpha, double light_enough) {
     is_alpha_free_ = !alpha;
     const double log_alpha = std::log(alpha.value_or(guess_alpha()));
     // An even table is a saddle point for a vague belief, so further starts are uneven.
@@ -83,29 +85,29 @@ class Elicitation {
     std::vector<Vector> ends;
     for (int start = 0; start < start_count; ++start) {
       ends.push_back(starting_point(start, log_alpha));
-      if (descend(ends.back(), Aim::equal_tails)) {
-        return finish(start == 0 ? ends.back() : flatten(ends.back(), Aim::equal_tails));
+      if (descend(ends.back(), equal_tails)) {
+        const bool is_plain = start == 0 && beliefs_.size() == 1;
+        return finish(is_plain ? ends.back() : soften(ends.back(), light_enough));
       }
     }
     std::optional<Elicited> closest;
-    for (int start = 0; start < 2 * start_count; ++start) {
-      Vector point = start < start_count ? ends[start] : starting_point(start, log_alpha);
-      if (descend(point, Aim::probability_only)) {
-        return finish(flatten(point, Aim::probability_only));
+    const double headroom = alpha ? 0 : 0.2;
+    // A free alpha would buy slightly better tails with a far heavier prior, so it is held at
+    // first.
+    for (int start = 0; start < 3 * start_count; ++start) {
+      is_alpha_free_ = !alpha && start >= start_count;
+      Vector point = start / start_count == 1 ? ends[start - start_count]
+                                              : starting_point(start, log_alpha + headroom);
+      descend(point, 0.3);
+      descend(point, 0.03);
+      if (descend(point, 0.0)) {
+        return finish(point);
       }
       if (Elicited tried = finish(point); !closest || worst_miss(tried) < worst_miss(*closest)) {
         closest = std::move(tried);
       }
     }
     return *closest;
-  }
-
-  [[nodiscard]] static double worst_miss(const Elicited& elicited) {
-    double worst = 0;
-    for (const CheckedStatement& statement : elicited.statements) {
-      worst = std::max(worst, std::abs(statement.probability - statement.wanted));
-    }
-    return worst;
   }
 
  private:
@@ -130,7 +132,7 @@ class Elicitation {
       const double count = belief.is_two_sided() ? (1 / variance) + (0.5 / std::sqrt(variance)) : 1;
       alpha = std::max(alpha, count * std::exp(-part_of(log_shares, index).mean()));
     }
-    return std::clamp(alpha, 10 * least_alpha, most_alpha / 10);
+    return std::clamp(alpha, 10 * least_alpha, most_elicited_alpha / 10);
   }
 
   // The second start favours the baseline levels, and later ones are random.
@@ -207,7 +209,7 @@ class Elicitation {
         Vector next = point + step / std::max(1.0, step.cwiseAbs().maxCoeff() / 2);
         if (is_alpha_free_) {
           next[size()] =
-              std::clamp(next[size()], std::log(2 * least_alpha), std::log(most_alpha / 2));
+              std::clamp(next[size()], std::log(2 * least_alpha), std::log(most_elicited_alpha));
         }
         const Vector moved = next.allFinite() ? residuals(next, aim) : residual;
         damping *= moved.norm() < before ? 0.3 : 5;
@@ -222,7 +224,7 @@ class Elicitation {
   }
 
   // Takes back what the start put into the table and the beliefs do not ask for.
-  [[nodiscard]] Vector flatten(Vector point, Aim aim) const {
+  [[nodiscard]] Vector flatten(Vector point) const {
     const auto unevenness = [this](const Vector& at) {
       double sum = 0;
       for (const BlockDesign& design : designs_) {
@@ -236,13 +238,29 @@ class Elicitation {
     for (int round = 0; round < 6; ++round) {
       Vector next = point;
       next.head(size()) *= 1 - shrinkage;
-      if (descend(next, aim) && unevenness(next) < unevenness(point)) {
+      if (descend(next, equal_tails) && unevenness(next) < unevenness(point)) {
         point = next;
       } else {
         shrinkage /= 2;
       }
     }
     return point;
+  }
+
+  // Of the many priors that meet the beliefs, one that says little else: light, and then even.
+  [[nodiscard]] Vector soften(Vector point, double light_enough) {
+    is_alpha_free_ = false;
+    double too_light = std::log(light_enough);
+    while (point[size()] - too_light > 0.02) {
+      Vector next = point;
+      next[size()] = (point[size()] + too_light) / 2;
+      if (descend(next, equal_tails)) {
+        point = next;
+      } else {
+        too_light = next[size()];
+      }
+    }
+    return flatten(point);
   }
 
   [[nodiscard]] Elicited finish(const Vector& point) const {
@@ -267,48 +285,20 @@ class Elicitation {
   bool is_alpha_free_ = true;
 };
 
-bool is_met(const Elicited& elicited) {
-  return Elicitation::worst_miss(elicited) <= 10 * tolerance;
-}
-
-std::string list_misses(const Elicited& closest) {
-  std::vector<std::string> parts;
-  for (const CheckedStatement& statement : closest.statements) {
-    if (std::abs(statement.probability - statement.wanted) >
-        Elicitation::worst_miss(closest) / 10) {
-      parts.push_back(fmt::format("{} with probability {:.4f}, not {}", statement.text,
-                                  statement.probability, statement.wanted));
-    }
-  }
-  return fmt::to_string(fmt::join(parts, "; "));
-}
-
 }  // namespace
 
-Elicited from_statements(std::span<const Statement> statements, std::optional<double> alpha,
-                         const Table& data) {
-  Elicitation elicitation(find_beliefs(statements, data), data);
-  Elicited elicited = elicitation.solve(alpha);
-  if (is_met(elicited)) {
-    elicited.alpha = alpha.value_or(elicited.alpha);
-    return elicited;
+double worst_miss(const Elicited& elicited) {
+  double worst = 0;
+  for (const CheckedStatement& statement : elicited.statements) {
+    worst = std::max(worst, std::abs(statement.probability - statement.wanted));
   }
-  const Elicited unbound = alpha ? elicitation.solve(std::nullopt) : elicited;
-  if (is_met(unbound)) {
-    throw SettingError(
-        statements_key,
-        fmt::format("no prior of weight {} was found that meets them: at best {}. One of weight "
-                    "{:.4g} does. Leave prior.alpha out, and the statements will choose it.",
-                    *alpha, list_misses(elicited), unbound.alpha));
-  }
-  throw SettingError(
-      statements_key,
-      fmt::format("no conjugate prior was found that meets them all, since {}. At best {}. Loosen "
-                  "or drop one of these.",
-                  unbound.alpha > most_alpha / 3
-                      ? "it would have to weigh more than any prior may"
-                      : "the same few prior counts set the centre, spread and shape of each",
-                  list_misses(unbound)));
+  return worst;
+}
+
+Elicited elicit(std::vector<Belief> beliefs, const Table& data, std::optional<double> alpha,
+                double light_enough) {
+  return Elicitation(std::move(beliefs), data)
+      .solve(alpha, alpha ? most_elicited_alpha : light_enough);
 }
 
 }  // namespace primejump

@@ -4,11 +4,11 @@
 
 #include <primejump/error.hpp>
 
-#include "loglinear/margins.hpp"
-#include "prior/block_design.hpp"
+#include "io/csv_cells.hpp"
 #include "prior/cells.hpp"
 #include "prior/sources.hpp"
 #include "table/layout.hpp"
+#include "table/patterns.hpp"
 #include "table/sheet.hpp"
 #include "table/text_file.hpp"
 #include "text.hpp"
@@ -18,20 +18,25 @@ namespace {
 
 constexpr const char* key = "prior.table";
 
-// Structural zeros that reach beyond a margin can still empty one of its cells between them.
-std::vector<bool> possible_cells(const VariableSet& margin, const Table& data) {
-  VariableSet whole = closure_of(margin, zero_links(data));
-  if (data.cell_count(whole) > most_block_cells) {
-    whole = margin;
-  }
-  const BlockDesign design(whole, {}, data);
-  std::vector<bool> possible(static_cast<std::size_t>(data.cell_count(margin)));
-  for (int cell = 0; const int index : margin_index(levels_of(data), whole, margin)) {
-    if (design.is_possible(cell++)) {
-      possible[index] = true;
+bool is_impossible(const CellPattern& cell, const Table& data) {
+  return covers(data.holes().impossible, data.variables(), [&](int variable) {
+    return cell.contains(variable) ? static_cast<Table::Level>(cell.at(variable)) : Holes::missing;
+  });
+}
+
+// primejump's own files guard some names against spreadsheets.
+std::string unguarded(const std::string& name, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, name, label_as_read);
+  return found == choices.end() || std::ranges::count(choices, name) > 0 ? name : *found;
+}
+
+std::vector<std::string> as_spelt_in(const SheetColumn& column, std::vector<std::string> levels) {
+  for (std::string& level : levels) {
+    if (std::ranges::count(column.values, label_as_read(level), &SheetValue::text) > 0) {
+      level = label_as_read(level);
     }
   }
-  return possible;
+  return levels;
 }
 
 }  // namespace
@@ -53,9 +58,10 @@ Table read_expert_table(const std::filesystem::path& file, const Table& data,
     const Sheet sheet = read_sheet(text, recognise_layout(text, std::nullopt), notes);
     // With the data's levels declared, the two files may spell a level as differently as two rows.
     for (const SheetColumn& column : sheet.columns) {
-      const auto variable = std::ranges::find(data.variables(), column.name, &Variable::name);
+      const auto variable = std::ranges::find(
+          data.variables(), unguarded(column.name, data.variable_names()), &Variable::name);
       if (variable != data.variables().end()) {
-        options.levels[column.name] = variable->levels;
+        options.levels[column.name] = as_spelt_in(column, variable->levels);
       } else if (column.name == data.reading().count_column) {
         options.count = column.name;
       }
@@ -73,7 +79,7 @@ PriorPart from_table(const Table& expert, const Table& data) {
   VariableSet variables;
   std::vector<int> numbers;
   for (const Variable& variable : expert.variables()) {
-    numbers.push_back(find_variable(key, variable.name, data));
+    numbers.push_back(find_variable(key, unguarded(variable.name, data.variable_names()), data));
     variables.insert(numbers.back());
   }
   if (data.cell_count(variables) > most_block_cells) {
@@ -86,22 +92,25 @@ PriorPart from_table(const Table& expert, const Table& data) {
   for (int own = 0; own < expert.variable_count(); ++own) {
     std::vector<int> offsets;
     for (const std::string& name : expert.variables()[own].levels) {
-      const int level = find_level(key, name, data.variables()[numbers[own]]);
+      const Variable& variable = data.variables()[numbers[own]];
+      const int level = find_level(key, unguarded(name, variable.levels), variable);
       offsets.push_back(cell_of({{numbers[own], level}}, variables, levels));
     }
     for (std::size_t row = 0; row < cells.size(); ++row) {
       cells[row] += offsets[expert.column(own)[row]];
     }
   }
-  const std::vector<bool> possible = possible_cells(variables, data);
-  std::vector<double> weights(possible.size());
+  std::vector<double> weights(static_cast<std::size_t>(data.cell_count(variables)));
   for (std::size_t row = 0; row < cells.size(); ++row) {
     weights[cells[row]] = expert.counts()[row];
   }
   for (int cell = 0; cell < std::ssize(weights); ++cell) {
-    if (!possible[cell]) {
-      weights[cell] = expert.total() / static_cast<double>(weights.size());
-    } else if (weights[cell] <= 0) {
+    if (weights[cell] > 0) {
+      continue;
+    }
+    // Any filler will do for a cell that is then taken out.
+    weights[cell] = expert.total() / static_cast<double>(weights.size());
+    if (!is_impossible(pattern_of(cell, variables, levels), data)) {
       throw SettingError(
           key, fmt::format("the cell ({}) is zero or absent, which makes the prior improper. Give "
                            "it a positive weight, or list it in data.structural_zeros if it "

@@ -3,13 +3,13 @@
 #include <set>
 
 #include <fmt/core.h>
-#include <Eigen/Cholesky>
 
 #include <primejump/error.hpp>
 #include <primejump/graphs/model.hpp>
 #include <primejump/graphs/notation.hpp>
 
 #include "prior/cells.hpp"
+#include "prior/maximum_entropy.hpp"
 #include "prior/propriety.hpp"
 #include "prior/sources.hpp"
 
@@ -98,46 +98,6 @@ struct Given {
                        format_term(culprits, given.data.variable_names()), given.alpha));
 }
 
-// Newton's method on the dual. The ridge lets features repeat what others say.
-std::vector<double> maximise_entropy(const BlockDesign& design, const std::vector<double>& shares) {
-  using Vector = Eigen::VectorXd;
-  const int size = design.feature_count();
-  const auto table_at = [&](const Vector& point) {
-    return design.probabilities({point.data(), shares.size()});
-  };
-  const auto gradient_at = [&](const Vector& point) -> Vector {
-    return Vector::Map(shares.data(), size) -
-           Vector::Map(design.sums(table_at(point)).data(), size);
-  };
-  Vector point = Vector::Zero(size);
-  Vector gradient = gradient_at(point);
-  for (int iteration = 0; iteration < 500 && gradient.cwiseAbs().maxCoeff() > 1e-14; ++iteration) {
-    Eigen::MatrixXd curvature =
-        Eigen::MatrixXd::Map(design.covariance(table_at(point)).data(), size, size);
-    curvature.diagonal().array() += 1e-13;
-    Vector step = curvature.ldlt().solve(gradient);
-    const double slope = step.dot(gradient);
-    step /= std::max(1.0, step.cwiseAbs().maxCoeff() / 4);
-    // The objective is concave, so its slope at the end of a step tells whether it overshot.
-    for (int halving = 0;
-         halving < 30 && step.dot(gradient_at(point + step)) < -0.5 * step.dot(gradient);
-         ++halving) {
-      step /= 2;
-    }
-    point += step;
-    gradient = gradient_at(point);
-    if (slope < 1e-22) {
-      break;
-    }
-  }
-  if (!gradient.allFinite() || gradient.cwiseAbs().maxCoeff() > 1e-9) {
-    throw SettingError(key,
-                       "these values are too close to an improper prior to compute with. Weaken "
-                       "the associations a little.");
-  }
-  return table_at(point);
-}
-
 }  // namespace
 
 PriorPart from_hyperparameters(std::span<const Hyperparameter> hyperparameters, double alpha,
@@ -165,7 +125,13 @@ PriorPart from_hyperparameters(std::span<const Hyperparameter> hyperparameters, 
     if (!is_proper(design, shares)) {
       refuse(given, design.variables());
     }
-    part.blocks.push_back(design.block(maximise_entropy(design, shares)));
+    auto table = maximise_entropy(design, shares);
+    if (!table) {
+      throw SettingError(key,
+                         "these values are too close to an improper prior to compute with. Weaken "
+                         "the associations a little.");
+    }
+    part.blocks.push_back(design.block(std::move(*table)));
   }
   return part;
 }

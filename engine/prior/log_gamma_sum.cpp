@@ -107,9 +107,9 @@ Complex LogGammaSum::Panel::integrate(double frequency) const {
   return sum * std::polar(half_width, -frequency * middle);
 }
 
-double LogGammaSum::log_moment(int power) const {
+double log_moment(const std::vector<LogGammaSum::Term>& terms, int power) {
   double sum = 0;
-  for (const Term& term : terms_) {
+  for (const LogGammaSum::Term& term : terms) {
     // A count that is the power but for rounding must not give a huge finite moment.
     if (term.sign < 0 && term.shape <= power * (1 + 1e-9)) {
       return std::numeric_limits<double>::infinity();

@@ -15,7 +15,7 @@ class LogGammaSum {
   struct Term {
     double shape = 0;
     int sign = 1;
-    /// 1 for the cell of a clique, -1 for that of a separator.
+    /// 1 for each such cell of a clique, and -1 for each of a separator.
     int weight = 1;
 
     auto operator<=>(const Term&) const = default;
@@ -25,8 +25,6 @@ class LogGammaSum {
 
   [[nodiscard]] double mean() const { return mean_; }
   [[nodiscard]] double variance() const { return variance_; }
-  /// The log of the mean of exp(power * X), for a positive whole power. It can be infinite.
-  [[nodiscard]] double log_moment(int power) const;
   [[nodiscard]] double probability_below(double value) const;
   [[nodiscard]] double quantile(double probability) const;
 
@@ -53,5 +51,8 @@ class LogGammaSum {
   double centre_ = 0;
   std::vector<Panel> panels_;
 };
+
+/// The log of the mean of exp(power * their sum), for a positive whole power. It can be infinite.
+[[nodiscard]] double log_moment(const std::vector<LogGammaSum::Term>& terms, int power);
 
 }  // namespace primejump

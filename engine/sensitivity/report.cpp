@@ -26,6 +26,7 @@ using Term = Sensitivity::Term;
 
 constexpr std::size_t most_terms = 12;
 constexpr std::size_t most_models = 6;
+constexpr std::size_t most_plain_records = 1000;
 constexpr double least_notable_range = 0.05;
 
 double range_of(const Term& term) {
@@ -82,6 +83,10 @@ void add_estimates(Json& record, const Estimates& estimates) {
 Json terms_json(const std::vector<Term>& terms, Names names) {
   Json list = Json::array();
   for (const Term& term : terms) {
+    // A tree of all the pairs of a wide table would take gigabytes.
+    if (terms.size() > most_plain_records && term.flip == Flip::no && range_of(term) < 0.01) {
+      continue;
+    }
     Json& record = list.emplace_back();
     record["variables"] = names_json(term.variables, names);
     add_estimates(record, term.estimates);

@@ -43,7 +43,15 @@ std::vector<Sensitivity::Term> align(std::span<const Result> results,
   }
   std::vector<Sensitivity::Term> terms;
   terms.reserve(estimates.size());
-  for (const auto& [variables, row] : estimates) {
+  for (auto& [variables, row] : estimates) {
+    // A long list of terms is cut short, perhaps before it gets down to one half.
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      const std::vector<Inclusion>& listed = results[index].*list;
+      if (list == &Result::terms && row[index].probability == 0 && !listed.empty() &&
+          listed.back().probability > 0.5 && results[index].median_model.contains(variables)) {
+        row[index] = {(listed.back().probability + 0.5) / 2, (listed.back().probability - 0.5) / 2};
+      }
+    }
     terms.push_back({.variables = variables, .estimates = row, .flip = flip_of(row)});
   }
   return terms;

@@ -88,7 +88,8 @@ TEST_F(Cli, EveryShippedConfigConverges) {
       const Outcome outcome = expect(0, {"run", entry.path(), "--out", name});
       EXPECT_EQ(result_in(name)["converged"], true) << outcome.out;
       expect_parts(outcome.out, {"Best model"});
-      expect_parts(outcome.err, {name + ".csv", "Results are in " + name});
+      expect_parts(outcome.err,
+                   {name.substr(0, name.find('-')) + ".csv", "Results are in " + name});
       ++count;
     }
   }

@@ -19,6 +19,8 @@ struct CheckedStatement {
   double probability = 0;
   double below = 0;
   double above = 0;
+  /// Whether it has two limits, and one tail is over three times the other.
+  bool is_lopsided = false;
 };
 
 struct ResolvedPrior {
