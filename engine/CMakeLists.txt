@@ -8,7 +8,7 @@ target_include_directories(primejump_engine PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(primejump_engine PUBLIC primejump::samplers
                       PRIVATE Boost::headers Eigen3::Eigen TBB::tbb fmt::fmt hwy::hwy)
 
-foreach(part table numerics loglinear evidence geometry joint search parameters prior sensitivity
+foreach(part table numerics loglinear evidence geometry joint imputation search parameters prior sensitivity
         conditional io simulation benchmark cli)
   add_subdirectory(${part})
 endforeach()

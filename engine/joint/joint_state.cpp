@@ -220,6 +220,13 @@ double JointState::log_tempered(double coldness) const {
   return model_->observations().log_likelihood(trial_, coldness);
 }
 
+double JointState::monitored() const {
+  const Observations& observations = model_->observations();
+  return observations.unobserved().empty()
+             ? log_tempered(1)
+             : observations.log_unobserved_odds(log_means_) - log_unseen_exposure_;
+}
+
 std::vector<double> JointState::values() const {
   trial_ = log_means_;
   normalise(trial_);

@@ -30,6 +30,8 @@ class JointState final : public Latent {
   [[nodiscard]] double log_tempered(double coldness) const override;
   /// The log probability of each cell.
   [[nodiscard]] std::vector<double> values() const override;
+  /// The log odds of a case's being unobserved, or else the log likelihood.
+  [[nodiscard]] double monitored() const override;
 
  private:
   void start(const Walker& walker, Random& random);

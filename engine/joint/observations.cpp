@@ -171,6 +171,10 @@ double Observations::augment(CellValues& logs, double coldness, CellValues& coun
   return log_unseen - log_seen;
 }
 
+double Observations::log_unobserved_odds(const CellValues& logs) const {
+  return log_sum(logs, unobserved_) - log_sum(logs, seen_);
+}
+
 double Observations::log_likelihood(const CellValues& log_probabilities, double coldness) const {
   double total = coldness * std::transform_reduce(complete_.begin(), complete_.end(),
                                                   log_probabilities.begin(), 0.0);

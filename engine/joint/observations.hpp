@@ -5,19 +5,13 @@
 #include <span>
 #include <vector>
 
+#include <primejump/population/population_options.hpp>
 #include <primejump/samplers/random.hpp>
 #include <primejump/table/table.hpp>
 
 #include "joint/directions.hpp"
 
 namespace primejump {
-
-/// A gamma prior on the expected size of the population, which makes the size negative binomial.
-/// Shape and rate 0 give P(N) = 1/N, and shape -1 about its square.
-struct SizePrior {
-  int shape = 0;
-  double rate = 0;
-};
 
 /// The prior and the data on the joint table. Given some auxiliary values, the density of the
 /// parameters has the Poisson form, the sum over cells of (count * log mean - mean), whatever holes
@@ -47,6 +41,8 @@ class Observations {
 
   /// Of the cases that count at this coldness, without any auxiliary value.
   [[nodiscard]] double log_likelihood(const CellValues& log_probabilities, double coldness) const;
+  /// The logs need not be normalised.
+  [[nodiscard]] double log_unobserved_odds(const CellValues& logs) const;
 
  private:
   struct GappyRow {

@@ -39,8 +39,31 @@ bool Agreement::is_fair() const { return has_enough_draws && max_rhat.value_or(1
 bool Agreement::is_good() const { return has_enough_draws && shortfall() <= 1; }
 
 double Agreement::shortfall() const {
-  return std::max((max_rhat.value_or(1) - 1) / (good_rhat - 1),
-                  min_ess ? needed_ess / *min_ess : 0);
+  return std::max({(max_rhat.value_or(1) - 1) / (good_rhat - 1),
+                   min_ess ? needed_ess / *min_ess : 0,
+                   latent_ess ? needed_latent_ess / *latent_ess : 0});
+}
+
+void Agreement::note(const Convergence& convergence) {
+  max_rhat = std::max(max_rhat, convergence.rhat);
+  if (convergence.ess) {
+    min_ess = std::min(min_ess.value_or(*convergence.ess), *convergence.ess);
+  }
+}
+
+void Agreement::note_latent_values(std::span<const LatentTrace> traces, double needed) {
+  std::vector<std::vector<double>> series;
+  series.reserve(traces.size());
+  for (const LatentTrace& trace : traces) {
+    series.push_back(trace.monitored.kept());
+  }
+  // A stop can leave the chains uneven.
+  const std::size_t length = std::ranges::min(series, {}, &std::vector<double>::size).size();
+  std::ranges::for_each(series, [=](std::vector<double>& chain) { chain.resize(length); });
+  const Convergence convergence = diagnose(series);
+  note(convergence);
+  latent_ess = convergence.ess;
+  needed_latent_ess = std::min(needed, needed * static_cast<double>(traces.size()) / 2);
 }
 
 Agreement measure_agreement(const Posterior& posterior) {
@@ -74,15 +97,9 @@ Agreement measure_agreement(const Posterior& posterior) {
     }
     result.terms[term] = diagnose(indicator);
   });
-  const auto note = [&](const Convergence& convergence) {
-    result.max_rhat = std::max(result.max_rhat, convergence.rhat);
-    if (convergence.ess) {
-      result.min_ess = std::min(result.min_ess.value_or(*convergence.ess), *convergence.ess);
-    }
-  };
-  note(diagnose(log_posteriors));
+  result.note(diagnose(log_posteriors));
   for (const auto& convergence : result.terms) {
-    note(convergence.value_or(Convergence()));
+    result.note(convergence.value_or(Convergence()));
   }
   return result;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <primejump/samplers/diagnostics.hpp>
+#include <primejump/samplers/snapshots.hpp>
 
 #include "search/posterior.hpp"
 
@@ -20,6 +22,12 @@ struct Agreement {
   std::optional<double> min_ess{};
   double needed_ess = 0;
   bool has_enough_draws = false;
+  /// Of the number that sums up the latent values, where any are kept.
+  std::optional<double> latent_ess{};
+  double needed_latent_ess = 0;
+
+  void note(const Convergence& convergence);
+  void note_latent_values(std::span<const LatentTrace> traces, double needed);
 
   /// Enough to end the warm-up.
   [[nodiscard]] bool is_fair() const;

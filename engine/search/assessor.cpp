@@ -6,6 +6,9 @@
 
 #include <tbb/parallel_for.h>
 
+#include "imputation/imputing_follower.hpp"
+#include "imputation/reference_completion.hpp"
+#include "search/hidden_cases.hpp"
 #include "search/memory_shares.hpp"
 #include "search/verification.hpp"
 
@@ -14,6 +17,10 @@ namespace {
 
 // Integrals get this much counted work for each second of the time limit.
 constexpr double budget_per_second = 2e5;
+
+const ConjugateScore& conjugate(const Score& score) {
+  return dynamic_cast<const ConjugateScore&>(score);
+}
 
 /// Adds the corrections to what another probe holds. Its estimates are rough enough to do without.
 class CorrectedProbe final : public Probe {
@@ -53,7 +60,15 @@ double Assessor::CorrectedScore::log_evidence(const Component& component) const 
 
 Assessor::Assessor(const Problem& problem, const SearchOptions& options, const Plan& plan,
                    Supervisor& supervisor)
-    : score_(problem.score.get()),
+    : incomplete_(table_with_hidden_cases(*problem.score)),
+      completion_(
+          incomplete_ != nullptr && plan.sampler == Sampler::collapsed
+              ? std::optional(reference_completion(conjugate(*problem.score), options.seed,
+                                                   supervisor.stop(Supervisor::Phase::search)))
+              : std::nullopt),
+      score_(completion_
+                 ? conjugate_score(completion_->table(), conjugate(*problem.score).options())
+                 : problem.score),
       options_(&options),
       supervisor_(&supervisor),
       prior_(problem.prior.value_or(ModelPrior::usual(plan.space.variable_count()))),
@@ -63,9 +78,16 @@ Assessor::Assessor(const Problem& problem, const SearchOptions& options, const P
       verifier_(*score_, options.seed, options.verify,
                 plan.sampler == Sampler::joint ? Verifier::Sides::prior : Verifier::Sides::both) {
   if (plan.sampler == Sampler::joint) {
-    fast_target_.latent = &joint_.emplace(dynamic_cast<const ConjugateScore&>(*score_));
+    fast_target_.latent = &joint_.emplace(conjugate(*score_), problem.population.prior);
     fast_target_.score = &joint_score_.emplace(*joint_, MemoryShares(options.memory).scores);
   }
+}
+
+std::unique_ptr<Follower> Assessor::make_follower(const Model& start) const {
+  return completion_ ? std::make_unique<ImputingFollower>(
+                           fast_target_, *completion_, start,
+                           MemoryShares(options_->memory).chains / options_->chains / 4)
+                     : nullptr;
 }
 
 void Assessor::reweight(Findings& findings) {

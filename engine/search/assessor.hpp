@@ -4,6 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include <primejump/samplers/follower.hpp>
+
+#include "imputation/completion.hpp"
 #include "joint/joint_model.hpp"
 #include "search/findings.hpp"
 #include "search/settings.hpp"
@@ -19,11 +22,16 @@ class Assessor {
            Supervisor& supervisor);
 
   [[nodiscard]] const CachedScore& fast_score() const { return fast_; }
-  /// With the parameters integrated out, whatever the sampler.
+  /// With the parameters integrated out, whatever the sampler. Where the collapsed sampler imputes,
+  /// it is that of one completed table.
   [[nodiscard]] const Target& collapsed_target() const { return collapsed_target_; }
   /// What the sampler runs on.
   [[nodiscard]] const Target& fast_target() const { return fast_target_; }
   [[nodiscard]] const Verifier& verifier() const { return verifier_; }
+  /// Null unless some cases are unseen or only partly seen.
+  [[nodiscard]] const Table* incomplete_table() const { return incomplete_; }
+  [[nodiscard]] bool needs_followers() const { return completion_.has_value(); }
+  [[nodiscard]] std::unique_ptr<Follower> make_follower(const Model& start) const;
   [[nodiscard]] double verification_seconds() const { return verification_seconds_; }
 
   /// Applies the corrections known so far, and works out the standard errors.
@@ -66,7 +74,9 @@ class Assessor {
 
   void reweight(Findings& findings);
 
-  const Score* score_;
+  const Table* incomplete_;
+  std::optional<Completion> completion_;
+  std::shared_ptr<const Score> score_;
   const SearchOptions* options_;
   Supervisor* supervisor_;
   ModelPrior prior_;

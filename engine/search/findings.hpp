@@ -27,6 +27,14 @@ struct Findings {
   std::vector<int> leaders{};
   Uncertainty chain_uncertainty{};
   Uncertainty uncertainty{};
+  /// By chain, where some cases are hidden.
+  std::vector<LatentTrace> latent_traces{};
+
+  /// The corrected log evidence of any model minus the target's, less the mean of that.
+  [[nodiscard]] double log_weight_of(const Model& model, const Verifier& verifier) const {
+    return verifier.correction(model) - (folded != nullptr ? folded->correction(model) : 0) -
+           posterior.log_mean_weight();
+  }
 };
 
 struct InclusionOptions {

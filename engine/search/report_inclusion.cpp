@@ -78,12 +78,6 @@ void set_bayes_factor(Inclusion& term, double log_odds) {
   }
 }
 
-/// The corrected log evidence of a model minus the target's.
-double log_weight_of(const Model& model, const Verifier& verifier, const Findings& findings) {
-  return verifier.correction(model) -
-         (findings.folded != nullptr ? findings.folded->correction(model) : 0);
-}
-
 void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findings,
                        const Verifier& verifier, const InclusionOptions& options) {
   if (terms.empty() || !findings.posterior.has_scores()) {
@@ -107,8 +101,7 @@ void settle_rare_terms(std::span<Inclusion* const> terms, const Findings& findin
     }
     double log_odds = found->log_odds;
     if (found->model) {
-      log_odds += log_weight_of(found->model->model, verifier, findings) -
-                  findings.posterior.log_mean_weight();
+      log_odds += findings.log_weight_of(found->model->model, verifier);
     }
     log_odds = rare_side_has_it ? log_odds : -log_odds;
     set_bayes_factor(term, log_odds);

@@ -7,6 +7,7 @@
 
 #include <primejump/samplers/ensemble.hpp>
 #include <primejump/samplers/explore.hpp>
+#include <primejump/table/gaps.hpp>
 
 #include "search/memory_shares.hpp"
 #include "search/pacer.hpp"
@@ -34,6 +35,9 @@ constexpr double calibration_share = 0.1;
 // dropped only if the chains are still climbing.
 constexpr double work_per_second = 1.2e6;
 constexpr double warmup_share = 0.1;
+// Effective draws of a population's size, and of the missing values.
+constexpr double needed_size_ess = 2000;
+constexpr double needed_gaps_ess = 400;
 
 // Enough draws for the tolerance even after thinning has halved them, within a bound on memory.
 std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
@@ -44,6 +48,22 @@ std::size_t trace_capacity(const SearchOptions& options, int variable_count) {
       static_cast<double>(MemoryShares(options.memory).draws) / (4 * set_bytes * variable_count);
   return static_cast<std::size_t>(std::max(
       std::min(std::max(wanted / options.chains, 2000.0), affordable / options.chains), 256.0));
+}
+
+std::size_t snapshot_capacity(const SearchOptions& options, const Assessor& assessor) {
+  const Table* table = assessor.incomplete_table();
+  if (table == nullptr) {
+    return 0;
+  }
+  const double values = assessor.needs_followers()
+                            ? count_gaps(*table).missing_values
+                            : table->cell_count(VariableSet::first(table->variable_count()));
+  // The round before the present one is held too.
+  const double affordable = static_cast<double>(MemoryShares(options.memory).draws) / 4 /
+                            (sizeof(double) * (values + (4 * table->variable_count())));
+  // The tails of a population's size take many draws.
+  const double wanted = table->holes().unobserved ? 32768 : 4096;
+  return static_cast<std::size_t>(std::max(std::min(wanted, affordable) / options.chains, 16.0));
 }
 
 class SamplerRun {
@@ -58,6 +78,7 @@ class SamplerRun {
                    .seed = options.seed,
                    .disperse = options.start == "dispersed",
                    .trace_capacity = trace_capacity(options, start.variable_count()),
+                   .snapshots = snapshot_capacity(options, assessor),
                    .cache_bytes = MemoryShares(options.memory).chains,
                    .budget = work_per_second * options.seconds}),
         pacer_(ensemble_, options.chains, supervisor) {}
@@ -96,13 +117,15 @@ class SamplerRun {
 
  private:
   [[nodiscard]] bool stopped() const { return pacer_.stopped(); }
-  [[nodiscard]] bool has_scores() const { return assessor_->fast_target().latent == nullptr; }
+  [[nodiscard]] bool is_collapsed() const { return assessor_->fast_target().latent == nullptr; }
+  /// Whether the posterior of each model is known up to a constant.
+  [[nodiscard]] bool has_scores() const { return is_collapsed() && !assessor_->needs_followers(); }
   [[nodiscard]] bool is_late() const {
     return ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
   }
 
   bool find_modes(std::optional<std::int64_t> most_steps) {
-    const bool disperses = options_->start == "dispersed" && has_scores();
+    const bool disperses = options_->start == "dispersed" && is_collapsed();
     if (disperses) {
       pacer_.build_up(most_steps);
     }
@@ -111,11 +134,14 @@ class SamplerRun {
     std::int64_t settling = first_sweeps * ensemble_.sweep_steps();
     settling = most_steps ? std::min(settling, *most_steps - ensemble_.steps()) : settling;
     pacer_.advance(settling, Progress::Stage::warming_up, 8 * settling);
-    if (has_scores()) {
+    if (is_collapsed()) {
       ensemble_.try_hidden_terms(supervisor_->stop(Phase::search));
     } else {
       ensemble_.add_leaps_to_hidden_terms(assessor_->collapsed_target(),
                                           supervisor_->stop(Phase::search));
+    }
+    if (assessor_->needs_followers()) {
+      ensemble_.add_followers([&](const Model& start) { return assessor_->make_follower(start); });
     }
     return took_all_its_time;
   }
@@ -210,6 +236,11 @@ class SamplerRun {
     Findings findings{.target = round.target,
                       .posterior = has_scores() ? weigh(round) : Posterior(round.traces)};
     findings.agreement = measure_agreement(findings.posterior);
+    if (const Table* table = assessor_->incomplete_table()) {
+      findings.agreement->note_latent_values(
+          round.latent_traces, table->holes().unobserved ? needed_size_ess : needed_gaps_ess);
+      findings.latent_traces = round.latent_traces;
+    }
     assessor_->assess(findings);
     pacer_.note_error(findings.chain_uncertainty.largest_of_terms());
     return findings;
@@ -234,7 +265,9 @@ class SamplerRun {
   }
 
   bool switch_to_corrected(Findings& findings) {
-    if (corrections_ == most_corrections || findings.posterior.efficiency() > least_efficiency) {
+    // Followers score each completed table afresh, which leaves no time for its corrections.
+    if (corrections_ == most_corrections || assessor_->needs_followers() ||
+        findings.posterior.efficiency() > least_efficiency) {
       return false;
     }
     // A few rough integrals calibrate the predictions that the chains will run on.

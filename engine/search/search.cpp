@@ -32,7 +32,7 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   result.diagnostics.integrals_verified = assessor.verifier().verified_count();
   report_models(result, findings, assessor.verifier(), assessor.fast_score(), options.seed,
                 supervisor.stop(Supervisor::Phase::report));
-  if (plan.sampler == Sampler::joint) {
+  if (plan.sampler == Sampler::joint && assessor.incomplete_table() == nullptr) {
     assessor.fill_in_evidence(result.models);
   }
   report_inclusion(result, findings, assessor.verifier(),
@@ -52,7 +52,8 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
 
 Result sample(const Problem& problem, const SearchOptions& options, const Observer& observer) {
   check_resources(options.threads, options.seconds);
-  const bool has_integrals = options.verify && (problem.space != Space::decomposable || (problem.score && !problem.score->ties().empty()));
+  const bool has_integrals = options.verify && (problem.space != Space::decomposable ||
+                                                (problem.score && !problem.score->ties().empty()));
   Supervisor supervisor(options.threads,
                         options.steps ? std::nullopt : std::optional(options.seconds),
                         has_integrals ? 0.8 : 0.9, observer);

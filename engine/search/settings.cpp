@@ -11,7 +11,7 @@
 #include <primejump/samplers/log_math.hpp>
 
 #include "evidence/conjugate.hpp"
-#include "joint/joint_model.hpp"
+#include "search/hidden_cases.hpp"
 #include "supervisor.hpp"
 
 namespace primejump {
@@ -145,22 +145,24 @@ bool is_quick_to_score(std::span<const Model> models, const Score& score) {
   return cost / sampled * static_cast<double>(models.size()) <= quick_cost;
 }
 
-void check_joint(const Score& score) {
-  const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
-  if (conjugate == nullptr) {
-    throw SettingError("search.sampler",
-                       "joint samples the parameters of the conjugate score, and this score has "
-                       "none. Use auto or collapsed.");
+Constraints find_constraints(const Problem& problem) {
+  const auto& names = problem.score->variable_names();
+  Constraints constraints{.required = find_terms("search.require", problem.require, names),
+                          .forbidden = find_terms("search.forbid", problem.forbid, names),
+                          .max_order = problem.max_order};
+  if (const std::optional<VariableSet> lists = unidentified_term(problem)) {
+    const Model required(static_cast<int>(names.size()), constraints.required);
+    if (problem.space == Space::hierarchical ? required.contains(*lists)
+                                             : required.graph().is_complete(*lists)) {
+      throw SettingError(
+          "population.all_lists_term",
+          fmt::format("the term {} is required, and it joins all the lists, which leaves the size "
+                      "of the population to the prior alone. Set this to true to allow that.",
+                      format_term(*lists, names)));
+    }
+    constraints.forbidden.push_back(*lists);
   }
-  if (!JointModel::fits(*conjugate)) {
-    const Table& table = conjugate->table();
-    throw SettingError(
-        "search.sampler",
-        fmt::format("joint holds the whole table, which has {:.3g} cells, and search.max_cells is "
-                    "{}. Use auto or collapsed, or select fewer variables.",
-                    table.cell_count(VariableSet::first(table.variable_count())),
-                    conjugate->max_cells()));
-  }
+  return constraints;
 }
 
 }  // namespace
@@ -186,15 +188,15 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
                        "apart. Use graphical or decomposable, or set search.score: conjugate.");
   }
   Plan plan{.space = ModelSpace(problem.space, static_cast<int>(names.size()),
-                                {.required = find_terms("search.require", problem.require, names),
-                                 .forbidden = find_terms("search.forbid", problem.forbid, names),
-                                 .max_order = problem.max_order})};
+                                find_constraints(problem))};
   const Connectivity connectivity = check_connectivity(plan.space);
   const bool connected = connectivity.verdict == Connectivity::Verdict::connected;
   if (connectivity.verdict == Connectivity::Verdict::empty) {
     refuse(plan.space, connectivity, names);
   }
-  if (options.sampler == Sampler::enumerate) {
+  if (const std::optional<Sampler> latent = latent_sampler(*problem.score, options.sampler)) {
+    plan.sampler = *latent;
+  } else if (options.sampler == Sampler::enumerate) {
     plan.models = enumerate_models(plan.space, most_enumerated);
     if (!plan.models) {
       throw SettingError(
@@ -211,9 +213,6 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
   }
   if (plan.models) {
     plan.sampler = Sampler::enumerate;
-  } else if (options.sampler == Sampler::joint) {
-    check_joint(*problem.score);
-    plan.sampler = Sampler::joint;
   }
   if (!connected && (!plan.models || plan.models->empty())) {
     refuse(plan.space, connectivity, names);

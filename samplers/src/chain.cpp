@@ -97,8 +97,14 @@ void Chain::return_to_best(double margin) {
 
 void Chain::restart_trace(Trace trace) {
   trace_ = std::move(trace);
-  trace_.offer(*replicas_.front().walker, replicas_.front().rating);
-  snapshots_ = Snapshots(snapshot_capacity_);
+  const Replica& drawn = follower_ ? follower_->replica() : replicas_.front();
+  trace_.offer(*drawn.walker, drawn.rating);
+  if (follower_) {
+    follower_->retune(kernel_.moves(), scan_steps());
+  }
+  constexpr std::size_t most_monitored = 2048;
+  latent_trace_ = {.snapshots = decltype(LatentTrace::snapshots)(snapshot_capacity_),
+                   .monitored = Thinned<double>(snapshot_capacity_ > 0 ? most_monitored : 0)};
   counts_.assign(replicas_.size(), {});
 }
 
@@ -119,10 +125,25 @@ void Chain::scan(const std::stop_token& stop) {
     return;
   }
   swap_rungs();
-  const Replica& first = replicas_.front();
-  trace_.offer(*first.walker, first.rating);
-  if (snapshots_.is_due()) {
-    snapshots_.add({.model = first.walker->model(), .values = first.latent->values()});
+  if (follower_) {
+    follower_->follow(replicas_.front(), random_, stop);
+  }
+  record();
+}
+
+inline void Chain::record() {
+  const Replica& drawn = follower_ ? follower_->replica() : replicas_.front();
+  trace_.offer(*drawn.walker, drawn.rating);
+  const auto keep = [&](const auto& holder) {
+    latent_trace_.snapshots.offer([&] {
+      return std::make_shared<const Snapshot>(Snapshot{drawn.walker->model(), holder.values()});
+    });
+    latent_trace_.monitored.offer([&] { return holder.monitored(); });
+  };
+  if (follower_) {
+    keep(*follower_);
+  } else if (drawn.latent) {
+    keep(*drawn.latent);
   }
 }
 

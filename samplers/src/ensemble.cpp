@@ -71,6 +71,20 @@ void Ensemble::add_leaps_to_hidden_terms(const Target& judge, const std::stop_to
   restart();
 }
 
+void Ensemble::add_followers(const std::function<std::unique_ptr<Follower>(const Model&)>& make) {
+  tbb::parallel_for_each(
+      chains_, [&](Chain& chain) { chain.set_follower(make(chain.replica(0).walker->model())); });
+  restart();
+}
+
+double Ensemble::cost() const {
+  double total = tuner_.cost();
+  for (const Chain& chain : chains_) {
+    total += chain.follower() != nullptr ? chain.follower()->cost() : 0;
+  }
+  return total;
+}
+
 void Ensemble::expect(std::int64_t steps) {
   std::ranges::for_each(chains_, [&](Chain& chain) { chain.trace().expect(steps / scan_steps()); });
 }
@@ -139,14 +153,14 @@ Round Ensemble::round() const {
   Round result{.target = target_,
                .ladder = ladder_,
                .traces = {},
-               .snapshots = {},
+               .latent_traces = {},
                .counts = std::vector<RungCounts>(ladder_.size()),
                .warmup_models = warmup_models_,
                .warmup_steps = warmup_steps_,
                .is_screened = tuner_.moves().screens};
   for (const Chain& chain : chains_) {
     result.traces.push_back(chain.trace());
-    result.snapshots.push_back(chain.snapshots());
+    result.latent_traces.push_back(chain.latent_trace());
     for (std::size_t rung = 0; rung < ladder_.size(); ++rung) {
       result.counts[rung] += chain.counts()[rung];
     }

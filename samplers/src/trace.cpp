@@ -53,17 +53,6 @@ void Trace::shorten(std::int64_t offered, std::int64_t stride) {
   }
 }
 
-void Snapshots::add(Snapshot snapshot) {
-  if (kept_.size() == capacity_) {
-    for (std::size_t index = 1; index < capacity_ / 2; ++index) {
-      kept_[index] = std::move(kept_[2 * index]);
-    }
-    kept_.resize(capacity_ / 2);
-    stride_ *= 2;
-  }
-  kept_.push_back(std::make_shared<const Snapshot>(std::move(snapshot)));
-}
-
 void align(std::vector<Trace>& traces) {
   const auto offered = std::ranges::min_element(traces, {}, &Trace::offered)->offered();
   const auto stride = std::ranges::max_element(traces, {}, &Trace::stride)->stride();

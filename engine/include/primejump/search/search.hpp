@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <primejump/population/population_options.hpp>
 #include <primejump/samplers/model_prior.hpp>
 #include <primejump/samplers/score.hpp>
 #include <primejump/samplers/space.hpp>
@@ -28,6 +29,7 @@ struct Problem {
   NamedTerms forbid{};
   /// The size of the largest generator.
   std::optional<int> max_order{};
+  PopulationOptions population{};
 };
 
 /// How to compute it. The result does not depend on the number of threads.

@@ -7,7 +7,9 @@
 #include <stop_token>
 #include <vector>
 
+#include <primejump/samplers/follower.hpp>
 #include <primejump/samplers/kernel.hpp>
+#include <primejump/samplers/snapshots.hpp>
 #include <primejump/samplers/trace.hpp>
 
 namespace primejump {
@@ -46,6 +48,8 @@ class Chain {
   /// Moves the first rung to the best model that the chain has reached, unless it is within
   /// `margin` of that one's log posterior.
   void return_to_best(double margin);
+  /// From the next trace on, the draws are the follower's.
+  void set_follower(std::unique_ptr<Follower> follower) { follower_ = std::move(follower); }
   /// Starts new counts, and this trace at the current model.
   void restart_trace(Trace trace);
 
@@ -62,7 +66,8 @@ class Chain {
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] Trace& trace() { return trace_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
-  [[nodiscard]] const Snapshots& snapshots() const { return snapshots_; }
+  [[nodiscard]] const LatentTrace& latent_trace() const { return latent_trace_; }
+  [[nodiscard]] const Follower* follower() const { return follower_.get(); }
   [[nodiscard]] std::span<const RungCounts> counts() const { return counts_; }
   [[nodiscard]] const Replica& replica(std::size_t rung) const { return replicas_[rung]; }
   /// The most probable model that any rung has reached.
@@ -75,6 +80,7 @@ class Chain {
   void advance(std::size_t rung, int count, const std::stop_token& stop);
   [[nodiscard]] int first_rung_steps() const;
   void swap_rungs();
+  void record();
   void note_if_best(const Replica& replica);
 
   Target target_;
@@ -85,7 +91,8 @@ class Chain {
   std::vector<RungCounts> counts_{RungCounts()};
   Trace trace_;
   std::size_t snapshot_capacity_;
-  Snapshots snapshots_;
+  LatentTrace latent_trace_;
+  std::unique_ptr<Follower> follower_;
   Replica best_;
   std::vector<Milestone> milestones_;
   std::int64_t steps_ = 0;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -33,7 +34,7 @@ struct Round {
   /// One per chain, with the same number of draws.
   std::vector<Trace> traces;
   /// One per chain.
-  std::vector<Snapshots> snapshots;
+  std::vector<LatentTrace> latent_traces;
   /// One per rung, summed over the chains.
   std::vector<RungCounts> counts;
   /// What the warm-up found, which is independent of the traces.
@@ -68,6 +69,8 @@ class Ensemble {
   void try_hidden_terms(const std::stop_token& stop = {});
   /// The same for chains with latent values, which get a leap to each term that `judge` finds.
   void add_leaps_to_hidden_terms(const Target& judge, const std::stop_token& stop = {});
+  /// Gives each chain a follower that starts at its model, and starts a round.
+  void add_followers(const std::function<std::unique_ptr<Follower>(const Model&)>& make);
   /// At the start of a round: says how long it will be, which spares recording draws only to drop
   /// them.
   void expect(std::int64_t steps);
@@ -99,7 +102,7 @@ class Ensemble {
   [[nodiscard]] std::int64_t round_steps() const { return steps() - warmup_steps_; }
   [[nodiscard]] std::int64_t steps() const;
   /// The work of scoring so far, in the units of Score::cost.
-  [[nodiscard]] double cost() const { return tuner_.cost(); }
+  [[nodiscard]] double cost() const;
 
  private:
   void restart();

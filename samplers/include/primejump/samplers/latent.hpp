@@ -44,6 +44,8 @@ class Latent {
 
   /// What is kept of a draw.
   [[nodiscard]] virtual std::vector<double> values() const = 0;
+  /// The number by which their mixing is judged.
+  [[nodiscard]] virtual double monitored() const = 0;
 };
 
 /// What the chains of a run share about their latent values.

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -50,31 +49,6 @@ class Trace {
   std::vector<ScoredModel> models_;
   std::vector<std::uint64_t> keys_;
   std::unordered_map<std::uint64_t, int> index_by_key_;
-};
-
-/// A model with the latent values that a chain held beside it.
-struct Snapshot {
-  Model model;
-  std::vector<double> values;
-};
-
-/// Evenly spaced snapshots of a chain, thinned like a Trace. Copies share them.
-class Snapshots {
- public:
-  /// Without capacity nothing is kept.
-  explicit Snapshots(std::size_t capacity = 0) : capacity_(capacity + (capacity % 2)) {}
-
-  /// Counts one more state, and says whether its turn to be added has come.
-  [[nodiscard]] bool is_due() { return capacity_ > 0 && offered_++ % stride_ == 0; }
-  void add(Snapshot snapshot);
-
-  [[nodiscard]] const std::vector<std::shared_ptr<const Snapshot>>& kept() const { return kept_; }
-
- private:
-  std::size_t capacity_;
-  std::int64_t offered_ = 0;
-  std::int64_t stride_ = 1;
-  std::vector<std::shared_ptr<const Snapshot>> kept_;
 };
 
 /// Gives traces the same number of draws at the same spacing, by thinning or

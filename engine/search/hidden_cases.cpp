@@ -1,0 +1,97 @@
+#include "search/hidden_cases.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <primejump/error.hpp>
+#include <primejump/table/gaps.hpp>
+
+#include "joint/joint_model.hpp"
+
+namespace primejump {
+namespace {
+
+// Beyond this many cells the joint sampler's steps cost more than imputations do.
+constexpr double most_chosen_cells = 256;
+
+double cell_count(const Table& table) {
+  return table.cell_count(VariableSet::first(table.variable_count()));
+}
+
+}  // namespace
+
+const Table* table_with_hidden_cases(const Score& score) {
+  const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
+  return conjugate != nullptr && conjugate->table().holes().hides_cases() ? &conjugate->table()
+                                                                          : nullptr;
+}
+
+std::optional<Sampler> latent_sampler(const Score& score, Sampler wanted) {
+  if (wanted != Sampler::joint && table_with_hidden_cases(score) == nullptr) {
+    return std::nullopt;
+  }
+  const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
+  if (conjugate == nullptr) {
+    throw SettingError("search.sampler",
+                       "joint samples the parameters of the conjugate score, and this score has "
+                       "none. Use auto or collapsed.");
+  }
+  const Table& table = conjugate->table();
+  const bool has_unobserved = table.holes().unobserved.has_value();
+  if (wanted == Sampler::enumerate || (wanted == Sampler::collapsed && has_unobserved)) {
+    throw SettingError("search.sampler",
+                       fmt::format("this sampler needs each model's evidence, which {} leave "
+                                   "without a closed form. Use auto.",
+                                   has_unobserved ? "unobserved cells" : "missing values"));
+  }
+  const bool fits = JointModel::fits(*conjugate);
+  if (wanted != Sampler::joint && !has_unobserved) {
+    // The collapsed sampler imputes case by case, and the joint one row by row.
+    const double most_gappy_cases = 100 * cell_count(table);
+    const bool suits = cell_count(table) <= most_chosen_cells ||
+                       count_gaps(table).incomplete_cases > most_gappy_cases;
+    return wanted == Sampler::automatic && fits && suits ? Sampler::joint : Sampler::collapsed;
+  }
+  if (!fits) {
+    throw SettingError(
+        has_unobserved ? "data.unobserved" : "search.sampler",
+        fmt::format("the joint sampler holds the whole table, which has {:.3g} cells{}, and "
+                    "search.max_cells is {}. Raise that{} or select fewer variables.",
+                    cell_count(table),
+                    table.holes().has_gaps() ? ", with every way to fill its gaps" : "",
+                    conjugate->max_cells(), has_unobserved ? "," : ", use auto,"));
+  }
+  return Sampler::joint;
+}
+
+std::optional<VariableSet> unidentified_term(const Problem& problem) {
+  const Table* table = table_with_hidden_cases(*problem.score);
+  if (table == nullptr || !table->holes().unobserved) {
+    return std::nullopt;
+  }
+  const SizePrior& prior = problem.population.prior;
+  constexpr double least_cases = 4;
+  const bool is_proper = prior.shape > 0 && prior.rate > 0 && std::isfinite(prior.rate);
+  const bool is_power =
+      prior.rate == 0 &&
+      (prior.shape == 0 || (prior.shape == -1 && count_gaps(*table).cases >= least_cases));
+  if (!is_proper && !is_power) {
+    throw SettingError("population.prior",
+                       "this prior can leave the size without a posterior. Use inverse.");
+  }
+  VariableSet lists;
+  for (const auto& [variable, level] : table->holes().unobserved.value_or(CellPattern())) {
+    lists.insert(variable);
+  }
+  if (problem.population.all_lists_term) {
+    return std::nullopt;
+  }
+  if (lists.size() < 2) {
+    throw SettingError("data.unobserved",
+                       "one list says nothing about how many cases it missed. Name every list.");
+  }
+  return lists;
+}
+
+}  // namespace primejump
