@@ -9,47 +9,10 @@
 
 #include <primejump/samplers/walker.hpp>
 
-#include "loglinear/grid.hpp"
-#include "numerics/simd.hpp"
+#include "joint/metric.hpp"
+#include "loglinear/fitter.hpp"
 
 namespace primejump {
-
-/// A value for each cell of the joint table, padded to whole batches.
-using CellValues = AlignedVector<double>;
-
-/// The inner product of tables of log means that weighs each cell by about its posterior count.
-/// Under it the parameters of any plausible model are nearly uncorrelated once they are orthogonal.
-class Metric {
- public:
-  /// The grid must outlive this. A weight is 0 exactly where a cell is impossible.
-  Metric(const Grid& grid, CellValues weights);
-
-  [[nodiscard]] const Grid& grid() const { return *grid_; }
-  [[nodiscard]] const CellValues& weights() const { return weights_; }
-
-  /// Appends the parameters of these terms and their subsets that are not yet listed, each as the
-  /// cell that has its levels and is otherwise at the baseline.
-  void list_parameters(std::span<const VariableSet> terms, std::vector<int>& parameters) const;
-  /// The Cholesky factor of the inner products of the parameters' statistics. Any parameter that
-  /// those before it account for is removed from the list. Returns how many of the first `leading`
-  /// are left.
-  std::size_t factor(std::vector<int>& parameters, std::size_t leading,
-                     std::vector<double>& factor) const;
-  /// Sets the table that has these coefficients, and returns its largest entry in size.
-  double spread(std::span<const int> parameters, std::span<const double> coefficients,
-                std::span<double> table) const;
-  /// The cell that has the levels of both, or -1 if they differ on a variable.
-  [[nodiscard]] int join(int first, int second) const;
-
- private:
-  void fill_products(std::span<const int> parameters, std::vector<double>& matrix) const;
-
-  const Grid* grid_;
-  CellValues weights_;
-  std::vector<double> moments_;
-  std::vector<int> impossible_;
-  bool is_binary_;
-};
 
 /// What one chain has worked out about the models and edits that it met. All of it depends on those
 /// alone.
@@ -63,7 +26,8 @@ class Directions {
   struct Jump {
     CellValues tables{};
     std::vector<double> reaches{};
-    /// From steps along the tables to the baseline-coded parameters.
+    /// From steps along the tables to the baseline-coded parameters. With impossible cells it
+    /// includes the ratio of the prior's constants, which depend on the parameters that are kept.
     double log_jacobian = 0;
     bool is_oversized = false;
   };
@@ -79,9 +43,9 @@ class Directions {
     std::vector<double> factor{};
   };
 
-  /// The metric must outlive this.
-  Directions(const Metric& metric, std::size_t most_bytes)
-      : metric_(&metric), most_bytes_(most_bytes) {}
+  /// The metric and the prior must outlive this.
+  Directions(const Metric& metric, const Margins& prior, std::size_t most_bytes)
+      : metric_(&metric), prior_fitter_(prior), most_bytes_(most_bytes) {}
 
   /// Each is valid until the next call of any.
   [[nodiscard]] const Jump& jump(Walker& walker, int edit);
@@ -94,14 +58,18 @@ class Directions {
  private:
   Layout& find_layout(const Walker& walker);
   [[nodiscard]] Jump make_jump(const Model& smaller, std::span<const VariableSet> added);
+  /// The prior's constant in the fast grade, over orthonormal steps.
+  [[nodiscard]] double log_prior_volume(const Model& model);
   void trim();
 
   const Metric* metric_;
+  Fitter prior_fitter_;
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
   std::unordered_map<std::uint64_t, Jump> jumps_;
   std::unordered_map<std::uint64_t, Leap> leaps_;
   std::unordered_map<std::uint64_t, Layout> layouts_;
+  std::unordered_map<Model, double> volumes_;
   std::unordered_map<VariableSet, std::vector<int>> indices_;
   std::vector<int> parameters_;
   std::vector<double> factor_;

@@ -21,7 +21,8 @@ bool JointModel::fits(const ConjugateScore& score) {
 }
 
 std::unique_ptr<Latent> JointModel::make_latent(std::size_t bytes) const {
-  return std::make_unique<JointState>(*this, std::make_shared<Directions>(metric_, bytes));
+  return std::make_unique<JointState>(
+      *this, std::make_shared<Directions>(metric_, score_->margins(Side::prior), bytes));
 }
 
 LatentModel::Traits JointModel::traits() const {

@@ -12,7 +12,8 @@
 namespace primejump {
 
 /// The posterior of the models and their parameters together. As a Score it is the part that
-/// depends on the model alone: one over the prior's constant.
+/// depends on the model alone: one over the prior's constant, unless impossible cells leave
+/// that to the jumps.
 class JointModel final : public Score, public LatentModel {
  public:
   /// The score must outlive this, and its table must fit.
@@ -25,7 +26,7 @@ class JointModel final : public Score, public LatentModel {
     return score_->variable_names();
   }
   [[nodiscard]] double log_evidence(const Component& component) const override {
-    return -score_->log_prior_constant(component);
+    return score_->ties().empty() ? -score_->log_prior_constant(component) : 0;
   }
   [[nodiscard]] const Ties& ties() const override { return score_->ties(); }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "joint/directions.hpp"
 #include "joint/joint_model.hpp"
 
 namespace primejump {

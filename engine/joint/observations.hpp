@@ -9,7 +9,7 @@
 #include <primejump/samplers/random.hpp>
 #include <primejump/table/table.hpp>
 
-#include "joint/directions.hpp"
+#include "joint/metric.hpp"
 
 namespace primejump {
 

@@ -142,7 +142,7 @@ void Posterior::admit(std::span<const int> newcomers, Verifier& verifier, const 
   std::vector<std::vector<Component>> components(newcomers.size());
   tbb::parallel_for(std::size_t{0}, newcomers.size(), [&](std::size_t index) {
     Candidate& candidate = candidates_[newcomers[index]];
-    components[index] = decompose(candidate.scored.model).components;
+    components[index] = verifier.components_of(candidate.scored.model);
     std::erase_if(components[index], std::mem_fn(&Component::is_saturated));
     if (folded != nullptr) {
       candidate.fast_log_evidence =

@@ -188,6 +188,55 @@ TEST(MissingValues, NeedNoCompleteCase) {
   }
 }
 
+// In the last pattern a pair's statistic is half a sum of others, so the parameters that a model
+// keeps change the scale of its prior's constant.
+TEST(ImpossibleCells, AreRespectedByTheJointSampler) {
+  const std::vector<std::vector<CellPattern>> patterns{{{{0, 0}, {1, 0}}},
+                                                       {{{0, 1}, {1, 0}, {2, 1}}, {{2, 0}, {3, 0}}},
+                                                       {{{0, 1}, {1, 0}, {2, 0}},
+                                                        {{0, 0}, {1, 1}, {2, 0}},
+                                                        {{0, 0}, {1, 0}, {2, 1}},
+                                                        {{0, 1}, {1, 1}, {2, 1}}}};
+  Random random(6, Purpose::resampling, 0);
+  for (const std::vector<CellPattern>& impossible : patterns) {
+    Cells cells = random_cells({2, 2, 2, 2}, 90, random);
+    for (std::size_t cell = 0; cell < cells.values.size(); ++cell) {
+      const auto has = [&](const CellPattern& pattern) { return matches(cells, cell, pattern); };
+      cells.values[cell] = std::ranges::any_of(impossible, has) ? 0 : cells.values[cell];
+    }
+    const Table table = with_holes(cells, {.impossible = impossible});
+    const Result truth = search(table, Space::hierarchical, {.sampler = Sampler::enumerate});
+    LogWeights weights;
+    for (const RankedModel& ranked : truth.models) {
+      weights[ranked.model] = std::log(ranked.probability);
+    }
+    SearchOptions options{.sampler = Sampler::joint, .listed_models = 10};
+    expect_posterior(search(table, Space::hierarchical, options), weights, 0.005);
+  }
+}
+
+// The second question is put only to those who say yes to the first, so no gap in one of the two
+// can change alone.
+TEST(ImpossibleCells, BoundTheImputations) {
+  Cells cells({2, 3, 2});
+  cells.values = {7, 0, 0, 1, 0, 2, 1, 0, 0, 4, 0, 3};
+  const std::vector<CellPattern> impossible{{{0, 0}, {1, 1}}, {{0, 0}, {1, 2}}, {{0, 1}, {1, 0}}};
+  const std::vector<Row> gappy{
+      {gap, gap, 1}, {gap, gap, 1}, {gap, gap, 0}, {1, gap, 0}, {0, 0, gap}};
+  for (const Sampler sampler : {Sampler::joint, Sampler::collapsed}) {
+    LogWeights truth;
+    for (Cells completed = cells;
+         const auto& [values, ways] : completions(cells, gappy, impossible)) {
+      completed.values = values;
+      add_evidence(truth, models_of(Space::graphical, 3),
+                   with_holes(completed, {.impossible = impossible}), std::log(ways), false);
+    }
+    expect_posterior(search(with_holes(cells, {.impossible = impossible}, gappy), Space::graphical,
+                            {.sampler = sampler, .verify = false}),
+                     truth);
+  }
+}
+
 struct SizeCase {
   SizePrior prior;
   std::function<double(double)> log_prior;
