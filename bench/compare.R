@@ -3,6 +3,8 @@
 
 conjugate <- new.env()
 sys.source("bench/conjugate.R", conjugate)
+parameters <- new.env()
+sys.source("bench/parameters.R", parameters)
 pseudo <- new.env()
 sys.source("bench/pseudo.R", pseudo)
 figures <- new.env()
@@ -11,7 +13,7 @@ sys.source("bench/figures.R", figures)
 sections <- list(
   run = conjugate$default_run, steps = conjugate$steps, score = conjugate$unseen_score,
   nltcs = conjugate$all_pairs, threads = conjugate$threads, memory = conjugate$memory,
-  pseudo = pseudo$compare
+  sweeps = parameters$sweeps, pseudo = pseudo$compare
 )
 needed_tables <- list(nltcs = "nltcs", pseudo = names(pseudo$wide_iterations))
 

@@ -8,6 +8,7 @@
 
 #include <primejump/evidence/pseudo_score.hpp>
 #include <primejump/graphs/notation.hpp>
+#include <primejump/parameters/average.hpp>
 #include <primejump/sensitivity/search_alphas.hpp>
 
 #include "search/memory_shares.hpp"
@@ -83,7 +84,6 @@ Problem Analysis::problem() const { return problem_at(0); }
 // Only the first alpha's score is kept: each of the others serves one search.
 Problem Analysis::problem_at(std::size_t alpha_index) const {
   refuse(table_.holes().has_gaps(), "missing values", "Set data.missing: drop.");
-  refuse(!table_.holes().impossible.empty(), "impossible cells", "Remove data.structural_zeros.");
   refuse(table_.holes().unobserved.has_value(), "unobserved cells", "Remove data.unobserved.");
   Problem problem = config_.problem;
   ConjugateOptions conjugate = config_.conjugate;
@@ -102,6 +102,7 @@ Problem Analysis::problem_at(std::size_t alpha_index) const {
 void Analysis::check() const {
   config_.locating_errors([this] {
     primejump::check(problem(), config_.search);
+    primejump::check(config_.parameters, table_);
     for (std::size_t index = 1; index <= config_.other_alphas.size(); ++index) {
       static_cast<void>(problem_at(index));
     }
@@ -114,12 +115,14 @@ Result Analysis::search(const Observer& observer) const {
     return sample(problem_at(alpha_index), options, watcher);
   };
   Result result = config_.locating_errors([&] {
+    primejump::check(config_.parameters, table_);
     return config_.other_alphas.empty()
                ? search_at(0, config_.search, observer)
                : search_alphas(alphas(), search_at, config_.search, observer);
   });
   if (config_.score == ScoreKind::conjugate) {
     result.prior = prior_.used;
+    average_parameters(result, *problem().score, config_.search, config_.parameters, observer.stop);
   }
   return result;
 }

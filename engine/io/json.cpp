@@ -2,6 +2,7 @@
 
 #include "io/json_document.hpp"
 #include "io/names.hpp"
+#include "parameters/parameter_report.hpp"
 #include "prior/prior_json.hpp"
 #include "sensitivity/report.hpp"
 
@@ -112,6 +113,7 @@ std::string to_json(const Table& table, const Result& result) {
   Json median;
   median["generators"] = generators_json(result.median_model.generators(), names);
   document.add("median_model", median);
+  add_averages(document, result);
   add_sensitivity(document, result);
   document.add("reweighted", result.reweighted);
   document.add("diagnostics", diagnostics_json(result.diagnostics));
@@ -119,6 +121,7 @@ std::string to_json(const Table& table, const Result& result) {
   timing["seconds"] = result.timing.seconds;
   timing["search_seconds"] = result.timing.search_seconds;
   timing["verification_seconds"] = result.timing.verification_seconds;
+  timing["averaging_seconds"] = result.timing.averaging_seconds;
   timing["improvements"] = Json::array();
   for (const Improvement& improvement : result.timing.improvements) {
     timing["improvements"].push_back({{"seconds", improvement.seconds},

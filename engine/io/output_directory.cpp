@@ -11,6 +11,7 @@
 
 #include "io/files.hpp"
 #include "io/manifest.hpp"
+#include "parameters/parameter_report.hpp"
 #include "sensitivity/report.hpp"
 #include "table/patterns.hpp"
 
@@ -39,6 +40,8 @@ constexpr std::array outputs{
     Output{"terms.csv", [](const Run& run) { return terms_csv(run.result); }},
     Output{"sensitivity.csv", [](const Run& run) { return sensitivity_csv(run.result); }},
     Output{"draws.csv", [](const Run& run) { return draws_csv(run.result); }},
+    Output{"parameters.csv", [](const Run& run) { return parameters_csv(run.result); }},
+    Output{"parameter_draws.csv", [](const Run& run) { return parameter_draws_csv(run.result); }},
     Output{"graph.dot", [](const Run& run) { return to_dot(run.result); }},
     Output{"result.json", [](const Run& run) { return to_json(run.table, run.result); }},
 };
@@ -71,7 +74,8 @@ std::string analysis_fingerprint(const Config& config, const Table& table) {
                                .conjugate = config.conjugate,
                                .other_alphas = config.other_alphas,
                                .problem = config.problem,
-                               .search = config.search});
+                               .search = config.search,
+                               .parameters = config.parameters});
   const auto add = [&parts](auto values) {
     parts += checksum({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   };

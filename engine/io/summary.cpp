@@ -9,6 +9,7 @@
 #include <primejump/search/result.hpp>
 
 #include "io/names.hpp"
+#include "parameters/parameter_report.hpp"
 #include "sensitivity/report.hpp"
 #include "text.hpp"
 
@@ -20,6 +21,7 @@ using Row = std::vector<std::string>;
 constexpr std::ptrdiff_t screen_height = 40;
 constexpr std::size_t most_models = 5;
 constexpr std::size_t most_terms = 4;
+constexpr std::size_t most_effects = 3;
 constexpr double least_notable_term = 0.05;
 
 std::string fixed(std::optional<double> number, int decimals) {
@@ -169,8 +171,9 @@ std::string inclusions(const Result& result, std::size_t height) {
 
 std::string Result::summary() const {
   const std::string above = opening(*this) + top_models(*this);
-  return above + inclusions(*this, screen_height - std::ranges::count(above, '\n')) +
-         sensitivity_summary(*this);
+  const std::string effects = parameters ? describe_averages(*parameters, most_effects) : "";
+  return above + inclusions(*this, screen_height - std::ranges::count(above + effects, '\n')) +
+         effects + sensitivity_summary(*this);
 }
 
 }  // namespace primejump

@@ -1,3 +1,7 @@
 target_sources(primejump_engine PRIVATE
-               draws.cpp factors.cpp laplace_geometry.cpp marginaliser.cpp mode.cpp pieces.cpp
-               prime_piece.cpp saturated_piece.cpp settings.cpp summaries.cpp weighted_sample.cpp)
+               average.cpp baselines.cpp draw_reader.cpp draws.cpp factors.cpp fit.cpp
+               fit_report.cpp fitted_cells.cpp laplace_geometry.cpp marginaliser.cpp
+               maximum_likelihood.cpp mixture.cpp mode.cpp model_sample.cpp parameter_report.cpp
+               pieces.cpp posterior_table.cpp predict.cpp predict_report.cpp predictive_piece.cpp
+               prime_piece.cpp read_new_rows.cpp row_model.cpp saturated_piece.cpp settings.cpp
+               summaries.cpp weighted_sample.cpp)

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "loglinear/grid.hpp"
+#include "loglinear/margins.hpp"
 
 namespace primejump {
 namespace {
@@ -47,12 +48,8 @@ double log_sum_at(std::span<const double> table, int corner, std::span<const int
 std::optional<Marginaliser> Marginaliser::plan(std::span<const VariableSet> generators,
                                                std::span<const int> levels, const VariableSet& free,
                                                const VariableSet& kept) {
-  double cells = 1;
-  for (const int variable : free) {
-    cells *= levels[variable];
-  }
   std::optional<JunctionTree> tree = JunctionTree{.cliques = {free}, .parents = {-1}};
-  if (cells > small_table) {
+  if (count_cells(levels, free) > small_table) {
     std::vector<VariableSet> scopes{kept};
     for (const VariableSet& generator : generators) {
       if (generator.intersects(free)) {

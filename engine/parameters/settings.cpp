@@ -2,6 +2,9 @@
 
 namespace primejump {
 
-std::vector<Setting> parameter_settings(Config& /*config*/) { return {}; }
+std::vector<Setting> parameter_settings(Config& config) {
+  return {plain("parameters.baseline", config.parameters.baseline),
+          plain("parameters.draws", config.parameters.draws)};
+}
 
 }  // namespace primejump

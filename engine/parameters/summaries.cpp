@@ -212,10 +212,7 @@ void add_odds_ratios(ParameterTable& table, const Summariser& summariser, const 
     }
     table.odds_ratios.push_back(parameter);
     const VariableSet& others = summariser.modifiers(design.parameters()[numbers[index]].term);
-    double cells = 1;
-    std::for_each(others.begin(), VariableSet::end(),
-                  [&](int variable) { cells *= design.levels()[variable]; });
-    if (cells <= most_strata) {
+    if (count_cells(design.levels(), others) <= most_strata) {
       const std::vector<CellPattern> strata = list_strata(others, design.levels());
       for (const CellPattern& stratum : std::span(strata).subspan(1)) {
         pending.emplace_back(table.odds_ratios.size(), numbers[index]);

@@ -21,6 +21,7 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   result.variable_names = problem.score->variable_names();
   result.space = problem.space;
   result.diagnostics = outcome.diagnostics;
+  result.diagnostics.work = outcome.cost;
   if (findings.agreement) {
     result.diagnostics.max_rhat = findings.agreement->max_rhat;
     result.diagnostics.min_ess = findings.agreement->min_ess;

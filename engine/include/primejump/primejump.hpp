@@ -7,6 +7,7 @@
 #include <primejump/evidence/evidence.hpp>
 #include <primejump/evidence/pseudo_score.hpp>
 #include <primejump/graphs/notation.hpp>
+#include <primejump/parameters/average.hpp>
 #include <primejump/search/search.hpp>
 #include <primejump/table/read_table.hpp>
 #include <primejump/version.hpp>

@@ -219,9 +219,9 @@ TEST_F(OutputDirectoryTest, WritesEveryFileAndNothingElse) {
     names.push_back(entry.path().filename());
   }
   std::ranges::sort(names);
-  EXPECT_EQ(names,
-            (Texts{".primejump-manifest", "draws.csv", "edges.csv", "graph.dot", "models.csv",
-                   "resolved.yaml", "result.json", "sensitivity.csv", "terms.csv"}));
+  EXPECT_EQ(names, (Texts{".primejump-manifest", "draws.csv", "edges.csv", "graph.dot",
+                          "models.csv", "parameter_draws.csv", "parameters.csv", "resolved.yaml",
+                          "result.json", "sensitivity.csv", "terms.csv"}));
   EXPECT_EQ(load_config(scratch / "out/resolved.yaml").data_file, fs::current_path() / "t.csv");
 }
 

@@ -1,3 +1,3 @@
 primejump_add_test(parameters
-                   SOURCES draws_test.cpp
-                   LIBRARIES primejump::engine)
+                   SOURCES average_test.cpp draws_test.cpp fit_test.cpp predict_test.cpp
+                   LIBRARIES primejump::engine Boost::headers)

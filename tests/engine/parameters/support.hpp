@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <string>
+#include <tuple>
 #include <vector>
+
+#include <primejump/io/analysis.hpp>
 
 #include "engine/evidence/tables.hpp"
 #include "parameters/summaries.hpp"
@@ -21,6 +25,22 @@ inline const Contrast& contrast_of(const std::vector<Contrast>& contrasts,
     throw std::out_of_range("no such contrast");
   }
   return *found;
+}
+
+inline Analysis example_analysis(const std::string& name,
+                                 const std::vector<std::string>& settings = {}) {
+  return Analysis(load_config(PRIMEJUMP_SOURCE_DIR "/configs/data/" + name + ".csv", settings));
+}
+
+/// The message of the InputError that the action throws.
+template <class Action>
+std::string refusal(const Action& action) {
+  try {
+    std::ignore = action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
 }
 
 inline Margins margins_of(const Cells& cells) { return dense_margins(cells.levels, cells.values); }

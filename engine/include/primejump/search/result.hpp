@@ -8,6 +8,7 @@
 
 #include <primejump/evidence/evidence.hpp>
 #include <primejump/graphs/model.hpp>
+#include <primejump/parameters/parameter_table.hpp>
 #include <primejump/prior/prior_used.hpp>
 #include <primejump/samplers/space.hpp>
 #include <primejump/sensitivity/sensitivity.hpp>
@@ -100,6 +101,8 @@ struct Diagnostics {
   /// Whether proposals were screened by delayed acceptance.
   bool screened = false;
   std::int64_t integrals_verified = 0;
+  /// The search's counted work, in rough microseconds.
+  double work = 0;
 };
 
 /// A moment at which the chains reached a model better than any before.
@@ -112,9 +115,10 @@ struct Improvement {
 
 struct Timing {
   double seconds = 0;
-  /// The parts of it spent in chains or enumeration, and on integrals.
+  /// The parts of it spent in chains or enumeration, on integrals, and on parameters.
   double search_seconds = 0;
   double verification_seconds = 0;
+  double averaging_seconds = 0;
   /// In order of time. Empty after an enumeration.
   std::vector<Improvement> improvements{};
 };
@@ -147,6 +151,9 @@ struct Result {
   std::vector<std::vector<Draw>> draws;
   /// Whether any draw has a weight.
   bool reweighted = false;
+
+  /// Averaged over the models. Set by average_parameters(), which Analysis::search() calls.
+  std::optional<ParameterTable> parameters;
 
   /// Set by an Analysis with the conjugate score.
   std::optional<PriorUsed> prior;

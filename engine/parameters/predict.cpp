@@ -1,0 +1,120 @@
+#include <primejump/parameters/predict.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+#include <fmt/core.h>
+
+#include <primejump/graphs/notation.hpp>
+
+#include "parameters/mixture.hpp"
+#include "parameters/model_sample.hpp"
+#include "parameters/posterior_table.hpp"
+#include "parameters/predictive_piece.hpp"
+#include "supervisor.hpp"
+#include "text.hpp"
+
+namespace primejump {
+namespace {
+
+constexpr double most_target_cells = 10'000;
+constexpr double most_probabilities = 5e7;
+constexpr double most_model_parameters = 2'000'000;
+
+void check_rows(const Table& table, const NewRows& rows) {
+  const std::vector<std::string> names = table.variable_names();
+  const VariableSet asked = rows.targets | rows.given;
+  if (asked.empty() || asked.back() >= table.variable_count() ||
+      rows.columns.size() != names.size()) {
+    throw InputError(
+        "the new rows must give or ask for some of the table's variables, and no others.");
+  }
+  if (rows.targets.intersects(rows.given)) {
+    throw InputError(fmt::format("{} is both a target and given. Make it one or the other.",
+                                 in_quotes(names[(rows.targets & rows.given).front()])));
+  }
+  for (const int variable : asked) {
+    const std::vector<Table::Level>& column = rows.columns[variable];
+    const std::size_t levels = table.variables()[variable].levels.size();
+    if ((column.size() != rows.counts.size() &&
+         (!column.empty() || rows.given.contains(variable))) ||
+        std::ranges::any_of(
+            column, [=](auto level) { return level >= levels && level != NewRows::blank; })) {
+      throw InputError(fmt::format("{} needs one of its levels, or a blank, in every new row.",
+                                   in_quotes(names[variable])));
+    }
+  }
+  const double cells = table.cell_count(rows.targets);
+  if (cells > most_target_cells ||
+      cells * static_cast<double>(rows.counts.size()) > most_probabilities) {
+    throw InputError(fmt::format(
+        "the targets have {:.6g} combinations of levels, and the limits are {} for a row and {} in "
+        "all. Choose fewer targets or rows.",
+        cells, with_commas(most_target_cells), with_commas(most_probabilities)));
+  }
+}
+
+void add_model(DrawPlan& plan, const Model& model, const Margins& posterior, double weight) {
+  if (!plan.add({.model = &model, .margins = &posterior, .position = plan.size(), .weight = weight},
+                most_model_parameters)) {
+    throw InputError(fmt::format(
+        "a model is too large to predict from: it has a generator of over a million cells, or more "
+        "than {} parameters. Set search.max_order for smaller models.",
+        with_commas(most_model_parameters)));
+  }
+}
+
+/// Every model, or a sample of them if they are dear.
+DrawPlan plan_models(std::span<const WeightedModel> models, const Margins& posterior) {
+  constexpr double most_work = 2e7;
+  constexpr double most_values = 1U << 23U;
+  constexpr double negligible = 1e-9;
+  DrawPlan trial;
+  add_model(trial, models.front().model, posterior, 1);
+  const double affordable =
+      std::min(most_work / trial.setup_cost(), most_values / trial.value_count());
+  std::vector<double> weights(models.size());
+  std::ranges::transform(models, weights.begin(), &WeightedModel::weight);
+  weights = thin_weights(weights, static_cast<int>(std::clamp(affordable, 12.0, 1e4)));
+  const double largest = std::ranges::max(weights);
+  DrawPlan plan;
+  for (std::size_t index = 0; index < models.size(); ++index) {
+    if (weights[index] > negligible * largest) {
+      add_model(plan, models[index].model, posterior, weights[index]);
+    }
+  }
+  return plan;
+}
+
+}  // namespace
+
+void check(const Analysis& analysis, const NewRows& rows) {
+  check_rows(analysis.table(), rows);
+  std::ignore = posterior_margins(analysis);
+}
+
+std::optional<Predictions> predict(const Analysis& analysis, std::span<const WeightedModel> models,
+                                   const NewRows& rows, const std::stop_token& stop) {
+  check_rows(analysis.table(), rows);
+  const auto is_usable = [&](const WeightedModel& one) {
+    return one.weight >= 0 && one.model.variable_count() == analysis.table().variable_count();
+  };
+  if (!std::ranges::all_of(models, is_usable) ||
+      std::ranges::all_of(models, [](const WeightedModel& one) { return one.weight == 0; })) {
+    throw InputError("predictions need a model of the table's variables with a positive weight.");
+  }
+  const Margins posterior = posterior_margins(analysis);
+  const SearchOptions& search = analysis.config().search;
+  check_resources(search.threads, search.seconds);
+  std::optional<Predictions> predictions;
+  Supervisor(search.threads, std::nullopt, 1, {}).run([&] {
+    const ParameterDraws draws =
+        plan_models(models, posterior).run(predictive_pieces(search.seed, stop), stop);
+    if (!stop.stop_requested()) {
+      predictions = predict_from_draws(draws, analysis.table(), rows, stop);
+    }
+  });
+  return stop.stop_requested() ? std::nullopt : std::move(predictions);
+}
+
+}  // namespace primejump
