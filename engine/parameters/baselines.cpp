@@ -9,7 +9,10 @@ namespace primejump {
 
 Baselines::Baselines(const Table& table, const NamedCell& chosen)
     : variables_(table.variables()), baselines_(variables_.size()) {
-  for (const auto& [variable, level] : find_cell("parameters.baseline", chosen, table)) {
+  constexpr const char* key = "parameters.baseline";
+  for (const auto& [name, label] : chosen) {
+    const int variable = find_variable(key, name, table);
+    const int level = find_level(key, label, variables_[variable]);
     const auto first = variables_[variable].levels.begin();
     std::rotate(first, first + level, first + level + 1);
     baselines_[variable] = level;
