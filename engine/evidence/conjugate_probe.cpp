@@ -174,9 +174,26 @@ std::unique_ptr<Probe> make_conjugate_probe(const ConjugateScore& score, std::si
 double conjugate_probe_cost(const ConjugateScore& score, const Model& model) {
   Design design;
   const auto method = lay_out(model, score, design);
+  constexpr double never = std::numeric_limits<double>::infinity();
+  if (!method) {
+    return never;
+  }
   // A good start saves about half the work.
-  const double fits = score.prior().shaped_variables().empty() ? 1 : 2;
-  return method ? fits * method->fit_cost() / 2 : std::numeric_limits<double>::infinity();
+  const double cost = (score.prior().shaped_variables().empty() ? 1 : 2) * method->fit_cost() / 2;
+  const Support* support = score.prior().support();
+  if (support == nullptr) {
+    return cost;
+  }
+  // Each edit of a tied variable goes unscreened to a fit of the whole model, which can cost more
+  // than scoring every edit by its components.
+  constexpr double small_edit = 30;
+  double by_components = small_edit;
+  for (const Component& component : score.split(model).components) {
+    by_components = std::max(by_components, component.is_saturated() ? 0 : score.cost(component));
+  }
+  const double untied =
+      1 - (static_cast<double>(support->variables().size()) / model.variable_count());
+  return (1 - (untied * untied)) * cost < by_components ? cost : never;
 }
 
 }  // namespace primejump

@@ -204,7 +204,7 @@ std::vector<Identification::Dropped> find_dependent(std::span<const int> statist
 
 // A statistic is one of the tied variables times one of the others. Those others have every
 // combination of levels, so only statistics that agree on them can depend on each other.
-Identification::Identification(const Design& design, const Support* support)
+Identification::Identification(const Design& design, const Support* support, const Model* preferred)
     : total_(design.parameter_count()) {
   const auto ties =
       support != nullptr ? support->ties_within(design.variables()) : std::vector<VariableSet>();
@@ -225,7 +225,8 @@ Identification::Identification(const Design& design, const Support* support)
   for (auto& [key, family] : families) {
     std::ranges::sort(family, {}, [&](int number) {
       const VariableSet& term = design.terms()[design.parameters()[number].term].variables;
-      return std::tuple<int, const VariableSet&, int>(term.size(), term, number);
+      const bool is_late = preferred != nullptr && !term.empty() && !preferred->contains(term);
+      return std::tuple<bool, int, const VariableSet&, int>(is_late, term.size(), term, number);
     });
     statistics.resize(family.size());
     std::ranges::transform(family, statistics.begin(),

@@ -22,8 +22,8 @@ class Identification {
   };
 
   Identification() = default;
-  /// Without a support, all are identified.
-  Identification(const Design& design, const Support* support);
+  /// Without a support, all are identified. The terms of `preferred` go before all others.
+  Identification(const Design& design, const Support* support, const Model* preferred = nullptr);
 
   /// Of the identified parameters, the intercept included: the rank of the design.
   [[nodiscard]] int count() const { return total_ - static_cast<int>(dropped_.size()); }

@@ -116,6 +116,7 @@ struct Support::Memory {
 
 Support::Support(std::vector<int> levels, std::span<const CellPattern> impossible)
     : levels_(std::move(levels)),
+      patterns_(impossible.begin(), impossible.end()),
       masks_(masks_of(impossible, levels_)),
       table_(product_of(masks_, levels_)),
       memory_(std::make_unique<Memory>()) {

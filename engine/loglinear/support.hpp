@@ -31,6 +31,7 @@ class Support {
 
   /// Those that decide whether a cell is possible.
   [[nodiscard]] const VariableSet& variables() const { return table_.variables(); }
+  [[nodiscard]] std::span<const CellPattern> patterns() const { return patterns_; }
   /// Their product is 1 in the possible cells, and 0 in the rest.
   [[nodiscard]] std::span<const Factor> masks() const { return masks_; }
   [[nodiscard]] const Ties& ties() const { return ties_; }
@@ -40,6 +41,10 @@ class Support {
   [[nodiscard]] std::vector<VariableSet> ties_within(const VariableSet& margin) const;
   /// In increasing order, of a margin that is small enough to list.
   [[nodiscard]] std::vector<int> impossible_cells(const VariableSet& margin) const;
+  /// The margin of a table that spreads `total` evenly over the possible cells.
+  [[nodiscard]] std::vector<double> even_margin(const VariableSet& margin, double total) const {
+    return table_.margin(margin, total);
+  }
   /// The number of possible cells of a margin of any size.
   [[nodiscard]] double cell_count(const VariableSet& margin) const;
 
@@ -52,6 +57,7 @@ class Support {
   void find_determined();
 
   std::vector<int> levels_;
+  std::vector<CellPattern> patterns_;
   std::vector<Factor> masks_;
   ProductTable table_;
   std::unique_ptr<Memory> memory_;
