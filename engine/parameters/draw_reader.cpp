@@ -33,6 +33,7 @@ void read_draws(const Chosen& chosen, const DrawReader& reader, const DrawPass& 
                 const Use& use) {
   constexpr std::size_t shares = 8;
   tbb::parallel_for(std::size_t{0}, shares, [&](std::size_t share) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it has a workspace.
     const DrawReader own = reader;
     Use own_use = use;
     Random random(pass.seed, Purpose::predictive_check, (pass.stream * shares) + share);
