@@ -44,8 +44,9 @@ class Climber {
         options_(&options),
         walker_(make_walker(target, start)),
         model_(start),
-        rating_(walker_->rate()) {
-    if (!rates_locally(target) && (probe_ = target.score->score().make_probe(probe_bytes))) {
+        rating_(walker_->rate()),
+        probe_(rates_locally(target) ? nullptr : target.score->score().make_probe(probe_bytes)) {
+    if (probe_) {
       spare_ = probe_->sibling();
       probe_->hold(start, nullptr, {});
     }
@@ -132,12 +133,13 @@ class Climber {
     } else if (move.kind == Move::Kind::cut) {
       cut(route, move.set);
     } else {
-      const std::vector<VariableSet> terms = editable_terms(move.set, space());
-      std::for_each(terms.rbegin(), terms.rend(), [&](const VariableSet& term) {
+      std::vector<VariableSet> terms = editable_terms(move.set, space());
+      std::ranges::reverse(terms);
+      for (const VariableSet& term : terms) {
         if (term.contains(move.variable)) {
           route.take(term);
         }
-      });
+      }
     }
     route.finish();
     cost_ += route_cost * static_cast<double>(route.terms().size() + 1);

@@ -85,6 +85,11 @@ double Ensemble::cost() const {
   return total;
 }
 
+void Ensemble::set_guide(std::shared_ptr<const Guide> guide) {
+  tuner_.set_guide(std::move(guide));
+  tune_moves();
+}
+
 void Ensemble::expect(std::int64_t steps) {
   std::ranges::for_each(chains_, [&](Chain& chain) { chain.trace().expect(steps / scan_steps()); });
 }

@@ -35,13 +35,15 @@ void count_refusal(const Rating& proposed, RungCounts& counts) {
   ++(proposed.is_oversized() ? counts.oversized : counts.outside);
 }
 
-}  // namespace
-
+/// The log of the probability that an edit passes the screen of delayed acceptance, given the
+/// estimate of its log evidence ratio and a guess at its log prior ratio.
 double log_screen_pass(std::optional<double> estimate, double coldness, double log_prior_ratio) {
   return estimate
              ? std::clamp(trust * ((coldness * *estimate) + log_prior_ratio), log_least_pass, 0.0)
              : 0;
 }
+
+}  // namespace
 
 template <class Value>
 template <class Compute>
@@ -281,7 +283,7 @@ inline bool Kernel::try_special(const Step& step) {
   if (first_latent_) {
     return try_leap(step);
   }
-  return moves_.screens ? try_triangle(step) : try_nearby(step);
+  return moves_.screens ? try_merge(step, moves_.triangles) : try_nearby(step);
 }
 
 inline bool Kernel::try_single(const Step& step, int edit) {
@@ -299,13 +301,31 @@ void Kernel::update_latent(const Step& step) {
   replica.latent->update(*replica.walker, step.coldness, step.random);
 }
 
-bool Kernel::try_triangle(const Step& step) {
-  const VariableSet& triangle =
-      moves_.triangles[step.random.below(static_cast<int>(moves_.triangles.size()))];
-  const auto proposal =
-      TriangleProposal::draw(*step.replica.walker, target_.space->kind(), triangle, step.random);
-  step.counts.outside += proposal ? 0 : 1;
-  return proposal && try_screened(step, *proposal);
+bool Kernel::try_merge(const Step& step, const std::vector<VariableSet>& sets) {
+  Replica& replica = step.replica;
+  const auto proposal = MergeProposal::draw(*replica.walker, target_.space->kind(),
+                                            sets[step.random.below(static_cast<int>(sets.size()))],
+                                            *moves_.guide, step.random);
+  if (!proposal) {
+    ++step.counts.outside;
+    return false;
+  }
+  if (moves_.screens) {
+    return try_screened(step, *proposal);
+  }
+  const Rating proposed =
+      ratings_.recall(proposal->key(), [&] { return proposal->rate(replica.rating, {}); });
+  if (proposed.log_evidence == log_zero) {
+    count_refusal(proposed, step.counts);
+    return false;
+  }
+  if (!step.random.accept(log_acceptance(replica.rating, proposed, step.coldness) +
+                          proposal->log_hastings(replica.rating, proposed))) {
+    return false;
+  }
+  proposal->apply();
+  replica.rating = proposed;
+  return true;
 }
 
 int Kernel::advance(Replica& replica, double coldness, int count, Random& random,
@@ -316,6 +336,9 @@ int Kernel::advance(Replica& replica, double coldness, int count, Random& random
   // One random word makes all three choices.
   constexpr unsigned share_bits = 12;
   const auto special_limit = static_cast<std::uint64_t>(moves_.special_share * (1U << share_bits));
+  const auto guided_limit =
+      special_limit +
+      static_cast<std::uint64_t>(std::ceil(moves_.guided_share * (1U << share_bits)));
   int made = 0;
   bool accepted = false;
   for (; made < count && !accepted && !stop.stop_requested(); ++made) {
@@ -323,8 +346,9 @@ int Kernel::advance(Replica& replica, double coldness, int count, Random& random
       update_latent(step);
     }
     const std::uint64_t word = random();
-    if (((word >> Focus::random_bits) & ((1U << share_bits) - 1)) < special_limit) {
-      accepted = try_special(step);
+    if (const std::uint64_t kind = (word >> Focus::random_bits) & ((1U << share_bits) - 1);
+        kind < guided_limit) {
+      accepted = kind < special_limit ? try_special(step) : try_merge(step, moves_.guide->sets);
       continue;
     }
     constexpr unsigned edit_bits = 40;

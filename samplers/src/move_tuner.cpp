@@ -19,6 +19,10 @@ constexpr double least_triangle_need = 0.1;
 // Per sweep, and the most of a sweep that they may take.
 constexpr double tries_per_triangle = 2;
 constexpr double most_triangle_share = 0.5;
+// A merge takes as long to lay as dozens of recalled edits, so it is rarer where edits are cheap.
+constexpr double tries_per_guided_set = 0.25;
+constexpr double most_screened_guided_share = 0.05;
+constexpr double most_guided_share = 0.002;
 constexpr double nearby_tries_per_variable = 40;
 constexpr double most_nearby_share = 0.75;
 // Without chordality to keep, edits between distant variables matter as much.
@@ -114,6 +118,10 @@ void MoveTuner::tune(const Target& target, std::span<Chain> chains, std::span<co
   } else {
     ratings_.price = edit_cost(target, space.required());
   }
+  moves_.guided_share =
+      std::min(moves_.screens ? most_screened_guided_share : most_guided_share,
+               tries_per_guided_set * static_cast<double>(moves_.guide->sets.size()) /
+                   (chains.front().replica(0).walker->edit_count() + 1));
   // A quarter of a sweep, but short enough for threads to share the chains evenly.
   const double step_cost =
       moves_.screens ? estimates_.price + (ratings_.price / 20) : ratings_.price;

@@ -1,71 +1,63 @@
 #include "proposals.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <cmath>
 
 namespace primejump {
+namespace {
 
-std::optional<TriangleProposal> TriangleProposal::draw(Walker& walker, Space space,
-                                                       const VariableSet& triangle,
-                                                       Random& random) {
-  TriangleProposal proposal(walker);
-  const bool removes = proposal.change_.removes = walker.contains(triangle);
-  const bool has_own_edit = space == Space::hierarchical;
-  bool is_possible = !(removes && has_own_edit) || proposal.take(triangle);
-  for (const int left_out : triangle) {
-    if (const VariableSet edge = triangle.without(left_out);
-        removes ? random() % 2 == 0 : !walker.contains(edge)) {
-      is_possible = is_possible && proposal.take(edge);
+/// Lays a split, the reverse of a merge's order, and returns its log probability. `drops` decides
+/// each term that is free when its turn comes, given the probability of keeping it.
+template <class Drops>
+double lay_split(Route& route, const VariableSet& set, std::vector<VariableSet> terms,
+                 const Guide& guide, const Drops& drops) {
+  double log_probability = 0;
+  std::ranges::reverse(terms);
+  for (const VariableSet& term : terms) {
+    if (term == set) {
+      route.take(term);
+    } else if (route.is_open(term)) {
+      const double support = guide.support_of(term);
+      log_probability += std::log(drops(term, support) && route.take(term) ? 1 - support : support);
     }
   }
-  is_possible = is_possible && (removes || !has_own_edit || proposal.take(triangle));
-  proposal.key_ = walker.key();
-  proposal.go_back();
-  return is_possible && !proposal.route_.empty() ? std::optional(std::move(proposal))
-                                                 : std::nullopt;
+  route.finish();
+  return log_probability;
 }
 
-bool TriangleProposal::take(const VariableSet& term) {
-  const std::optional<int> edit = walker_->find_edit(term);
-  if (!edit || !walker_->allows(*edit)) {
-    return false;
+}  // namespace
+
+std::optional<MergeProposal> MergeProposal::draw(Walker& walker, Space space,
+                                                 const VariableSet& set, const Guide& guide,
+                                                 Random& random) {
+  MergeProposal proposal(walker, walker.contains(set));
+  if (proposal.removes() && space == Space::hierarchical && !proposal.is_open(set)) {
+    return std::nullopt;
   }
-  const Change step = walker_->change(*edit);
-  change_.terms.insert(change_.terms.end(), step.terms.begin(), step.terms.end());
-  walker_->apply(*edit);
-  route_.push_back(term);
-  return true;
-}
-
-void TriangleProposal::apply() const {
-  for (const VariableSet& term : route_) {
-    walker_->apply(walker_->find_edit(term).value());
+  const std::vector<VariableSet> terms = editable_terms(set, space);
+  bool is_possible = true;
+  if (proposal.removes()) {
+    proposal.log_split_probability_ = lay_split(
+        proposal, set, terms, guide,
+        [&](const VariableSet& /*term*/, double support) { return random.uniform() >= support; });
+  } else {
+    is_possible = proposal.take_missing(terms);
+    if (Route back(walker, true); is_possible) {
+      proposal.log_split_probability_ =
+          lay_split(back, set, terms, guide, [&](const VariableSet& term, double /*support*/) {
+            return std::ranges::count(proposal.terms(), term) > 0;
+          });
+    }
+    proposal.finish();
   }
+  return is_possible && !proposal.terms().empty() ? std::optional(std::move(proposal))
+                                                  : std::nullopt;
 }
 
-void TriangleProposal::go_back() const {
-  for (std::size_t index = route_.size(); index-- > 0;) {
-    walker_->apply(walker_->find_edit(route_[index]).value());
-  }
-}
-
-Model TriangleProposal::model() const {
-  apply();
-  Model result = walker_->model();
-  go_back();
-  return result;
-}
-
-Rating TriangleProposal::rate(const Rating& /*current*/, std::optional<double> log_evidence) const {
-  apply();
-  const Rating rating = walker_->rate(log_evidence);
-  go_back();
-  return rating;
-}
-
-// There is one way to add, and eight subsets to remove. The numbers of edits play no part.
-double TriangleProposal::log_hastings(const Rating& from, const Rating& to) const {
-  return ((change_.removes ? 3 : -3) * std::numbers::ln2) - (from.log_proposals - to.log_proposals);
+// There is one way to merge. The numbers of edits play no part.
+double MergeProposal::log_hastings(const Rating& from, const Rating& to) const {
+  return (removes() ? -log_split_probability_ : log_split_probability_) -
+         (from.log_proposals - to.log_proposals);
 }
 
 }  // namespace primejump

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include <primejump/samplers/walker.hpp>
+#include <primejump/samplers/guide.hpp>
+
+#include "route.hpp"
 
 // The two kinds of proposal that can be screened. Each leaves its walker as it was, until apply().
 
@@ -34,37 +35,23 @@ class EditProposal {
   int edit_;
 };
 
-/// Adds a term of three variables with all the edges that it lacks, or removes it with a random
-/// subset of them. Where the three-way term is all that the data support, the models on the way
-/// there by single edits are too poor to pass through.
-class TriangleProposal {
+/// Merges a set into one term, with all the sub-terms that it lacks; or splits it, and with it a
+/// random part of the sub-terms that nothing else needs. Where the highest term is all that the
+/// data support, the models on the way there by single edits are too poor to pass through.
+class MergeProposal : public Route {
  public:
   /// Nothing if the draw leaves the space or changes nothing.
-  [[nodiscard]] static std::optional<TriangleProposal> draw(Walker& walker, Space space,
-                                                            const VariableSet& triangle,
-                                                            Random& random);
+  [[nodiscard]] static std::optional<MergeProposal> draw(Walker& walker, Space space,
+                                                         const VariableSet& set, const Guide& guide,
+                                                         Random& random);
 
-  [[nodiscard]] std::uint64_t key() const { return key_; }
-  [[nodiscard]] int growth() const {
-    return (change_.removes ? -1 : 1) * static_cast<int>(route_.size());
-  }
-  [[nodiscard]] const Change& change() const { return change_; }
-  [[nodiscard]] Model model() const;
-  [[nodiscard]] Rating rate(const Rating& current, std::optional<double> log_evidence) const;
   [[nodiscard]] double log_hastings(const Rating& from, const Rating& to) const;
-  void apply() const;
 
  private:
-  explicit TriangleProposal(Walker& walker) : walker_(&walker) {}
+  using Route::Route;
 
-  bool take(const VariableSet& term);
-  void go_back() const;
-
-  Walker* walker_;
-  // The terms to edit, in order.
-  std::vector<VariableSet> route_;
-  Change change_;
-  std::uint64_t key_ = 0;
+  // The probability that a split takes this route, in whichever direction this one goes.
+  double log_split_probability_ = 0;
 };
 
 }  // namespace primejump

@@ -5,7 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#include <primejump/samplers/climb.hpp>
 #include <primejump/samplers/ensemble.hpp>
+#include <primejump/samplers/explore.hpp>
 
 namespace primejump {
 namespace {
@@ -281,6 +283,40 @@ TEST(Kernel, TriangleMovesLeaveTheTargetInvariant) {
     expect_invariant(
         {{kind, 4, {.required = {{0, 1}}, .forbidden = {{0, 1, 3}}}}, sparse, ArbitraryScore(4)},
         triangles);
+  }
+}
+
+TEST(Kernel, GuidedMergesAndSplitsLeaveTheTargetInvariant) {
+  auto guide = std::make_shared<Guide>(Guide{.sets = {{0, 1, 2, 3}, {0, 1, 2}, {0, 2, 3}}});
+  for (const VariableSet& term : terms_of(guide->sets)) {
+    guide->support[term] = 0.55 + (0.35 * noise(term.hash()));
+  }
+  for (const Space kind : {Space::decomposable, Space::graphical, Space::hierarchical}) {
+    expect_invariant({{kind, 4}, sparse, ArbitraryScore(4)}, {.guided_share = 1, .guide = guide});
+    expect_invariant({{kind, 4, some_fixed}, sparse, ArbitraryScore(4)},
+                     {.guided_share = 0.9, .guide = guide, .screens = kind != Space::decomposable});
+  }
+}
+
+TEST(Climb, EndsWhereNoEditOrMergeImproves) {
+  for (const Space kind : {Space::decomposable, Space::graphical, Space::hierarchical}) {
+    // Without a probe every move is rated exactly.
+    const ArbitraryNodewiseScore score(4);
+    const SmallTarget small({kind, 4, some_fixed}, sparse, score);
+    for (const Model& start : small.models) {
+      const Ascent ascent = climb(small.target(), start, {.hints = {{0, 2, 3}}, .budget = 1e9});
+      ASSERT_TRUE(ascent.is_summit && small.space.contains(ascent.top.model));
+      std::vector rivals{start, toggled(ascent.top.model, {0, 2, 3}, true, kind)};
+      const auto walker = make_walker(small.target(), ascent.top.model);
+      for (int edit = 0; edit < walker->edit_count(); ++edit) {
+        rivals.push_back(walker->allows(edit) ? walker->model_after(edit) : start);
+      }
+      for (const Model& rival : rivals) {
+        EXPECT_TRUE(!small.space.contains(rival) ||
+                    score_model(small.target(), rival).log_posterior() <=
+                        ascent.top.log_posterior() + score_rounding);
+      }
+    }
   }
 }
 

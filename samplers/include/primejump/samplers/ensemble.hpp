@@ -52,6 +52,8 @@ class Ensemble {
 
   /// Warm-up: moves a chain to a model of the space that is small enough to score.
   void move_chain(std::size_t chain, const Model& model);
+  /// Warm-up: lets every chain make the guide's proposals from now on.
+  void set_guide(std::shared_ptr<const Guide> guide);
   /// Warm-up in a wide space whose edits are dear: builds each chain's model from a decomposable
   /// one, strong terms first. In random order, weak terms would swell the covers and crowd out
   /// better ones. Elsewhere it does nothing. It makes at most `most_steps` proposals.

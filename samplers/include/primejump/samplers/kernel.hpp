@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <primejump/samplers/focus.hpp>
+#include <primejump/samplers/guide.hpp>
 #include <primejump/samplers/ladder.hpp>
 #include <primejump/samplers/latent.hpp>
 #include <primejump/samplers/leaps.hpp>
@@ -34,11 +35,6 @@ struct Replica {
   }
 };
 
-/// The log of the probability that an edit passes the screen of delayed acceptance, given the
-/// estimate of its log evidence ratio and a guess at its log prior ratio.
-[[nodiscard]] double log_screen_pass(std::optional<double> estimate, double coldness,
-                                     double log_prior_ratio);
-
 /// Which moves a kernel makes. All but the threshold leave the target at temperature 1 invariant.
 struct Moves {
   std::shared_ptr<const Focus> focus = std::make_shared<Focus>();
@@ -50,6 +46,9 @@ struct Moves {
   double special_share = 0;
   std::vector<VariableSet> triangles{};
   std::shared_ptr<const Leaps> leaps{};
+  /// The share of proposals, besides those, that merge or split one of the guide's sets.
+  double guided_share = 0;
+  std::shared_ptr<const Guide> guide = std::make_shared<Guide>();
   /// Whether the score's probes screen the edits.
   bool screens = false;
   /// About what one more edge or term adds to the log prior.
@@ -117,7 +116,7 @@ class Kernel {
   bool try_special(const Step& step);
   bool try_single(const Step& step, int edit);
   void update_latent(const Step& step);
-  bool try_triangle(const Step& step);
+  bool try_merge(const Step& step, const std::vector<VariableSet>& sets);
   bool try_nearby(const Step& step);
   Rating rate(Replica& replica, int edit);
   Probe& probe_of(Replica& replica);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
+#include <utility>
 
 #include <primejump/samplers/chain.hpp>
 
@@ -21,10 +23,11 @@ class MoveTuner {
 
   /// Empties the chains' tallies. `traces` are those of a round that has just ended, if any.
   void tune(const Target& target, std::span<Chain> chains, std::span<const Trace> traces = {});
-  /// Applies from the next tuning on.
+  /// These two apply from the next tuning on.
   void add_leap(const Model& first, const Model& second, Space space) {
     leaps_.add(first, second, space);
   }
+  void set_guide(std::shared_ptr<const Guide> guide) { moves_.guide = std::move(guide); }
   /// Drops what the chains and this have tallied.
   void forget(std::span<Chain> chains);
 
