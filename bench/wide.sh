@@ -108,6 +108,12 @@ section_false_edges() {
   done
 }
 
+section_conditional() {
+  cp "$(dirname "$0")/conditional.yaml" "$work"
+  ln -s "$(realpath "$data")" "$work/data"
+  "$program" bench "$work/conditional.yaml" --quiet --out "${OUT:-$work/conditional}"
+}
+
 for section in "$@"; do
   echo "== $section"
   "section_$section"

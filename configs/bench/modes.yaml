@@ -8,7 +8,7 @@ tables:
     best_log_evidence: -2695.956501
 
 samplers:
-  dispersed: {}
+  dispersed: {search.start: dispersed}
   empty: {search.start: empty}
 
 seeds: 5

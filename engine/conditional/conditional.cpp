@@ -120,9 +120,10 @@ ConditionalResult run(const Division& division, const SearchOptions& options,
   auto& sets = result.conditioning_sets = choose_sets(division, for_strata.stop);
   supervisor.publish({.stage = Progress::Stage::warming_up, .seconds_left = options.seconds});
   search_strata(division, sets, division.smallest, for_strata);
+  const bool were_strata_cut_short = for_strata.stop.stop_requested();
 
-  const Weighing weighing =
-      weigh(division.target, repair(division, sets, for_repair), least_listed, for_repair);
+  const std::vector<Ascent> ascents = repair(division, sets, for_repair);
+  const Weighing weighing = weigh(division.target, ascents, least_listed, for_repair);
   const Model& best = weighing.models.front().model;
   result.combined = combine(division, sets);
   result.combined_log_evidence = division.target.score->log_evidence(result.combined);
@@ -142,27 +143,26 @@ ConditionalResult run(const Division& division, const SearchOptions& options,
   list_models(result, weighing, *division.score, options, stop);
 
   result.interrupted = supervisor.interrupted();
-  const bool was_cut_short =
-      stop.stop_requested() || std::ranges::any_of(sets, [](const ConditioningSet& set) {
-        return std::ranges::count(set.strata, Stratum::Status::out_of_time, &Stratum::status) > 0;
-      });
-  if (was_cut_short) {
+  if (result.interrupted) {
+    result.warnings.emplace_back("Interrupted: the strata and the repair may be unfinished.");
+  } else if (were_strata_cut_short || stop.stop_requested()) {
     result.warnings.emplace_back(
-        result.interrupted ? "Interrupted: the strata and the repair may be unfinished."
-                           : "The time limit cut the search short, so better models and more "
-                             "interactions may exist. Raise search.seconds.");
+        "The time limit cut the search short, so better models and more interactions may exist. "
+        "Raise search.seconds.");
+  } else if (std::ranges::none_of(ascents, &Ascent::is_summit)) {
+    result.warnings.emplace_back(
+        "The repair spent its budget while the model was still improving. Raise search.seconds.");
   }
   return result;
 }
 
 }  // namespace
 
-ConditionalResult search_conditionally(const Problem& problem,
-                                       const ConditionalOptions& conditioning,
-                                       const SearchOptions& options, const Observer& observer) {
+ConditionalResult search_conditionally(const Problem& problem, const SearchOptions& options,
+                                       const Observer& observer) {
   check_resources(options.threads, options.seconds);
   if (problem.score) {
-    check_divisible(*problem.score, conditioning);
+    check_divisible(*problem.score, options.conditional);
   }
   Supervisor supervisor(options.threads, options.seconds, strata_share, observer);
   ConditionalResult result;
@@ -173,8 +173,9 @@ ConditionalResult search_conditionally(const Problem& problem,
                                           .listed_models = options.listed_models});
     const ModelPrior prior = problem.prior.value_or(ModelPrior::usual(plan.space.variable_count()));
     const CachedScore score(*problem.score, MemoryShares(options.memory).scores);
-    result = run(Division({.space = &plan.space, .prior = &prior, .score = &score}, conditioning),
-                 options, supervisor);
+    result =
+        run(Division({.space = &plan.space, .prior = &prior, .score = &score}, options.conditional),
+            options, supervisor);
   });
   return result;
 }
@@ -187,7 +188,7 @@ ConditionalResult search_conditionally(const Analysis& analysis, const Observer&
     if (problem.space == Problem().space && !config.origins.contains("search.space")) {
       problem.space = Space::hierarchical;
     }
-    return search_conditionally(problem, config.conditional, config.search, observer);
+    return search_conditionally(problem, config.search, observer);
   });
 }
 

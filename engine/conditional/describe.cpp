@@ -86,7 +86,8 @@ std::string describe_set(const Table& table, const ConditioningSet& set, Names n
       branches = branches || above->levels.at(variable) != level;
       row.push_back(branches ? table.variables()[variable].levels[level] : "");
     }
-    row.insert(row.end(), {with_commas(stratum.cases), describe_probability(stratum),
+    row.insert(row.end(), {with_commas(stratum.cases),
+                           describe_probability(stratum.probability, stratum.is_weighed_fully),
                            describe_structure(stratum, names)});
     above = &stratum;
   }
@@ -145,7 +146,7 @@ std::string describe_models(const ConditionalResult& result, Names names) {
   std::vector<Row> rows{{"Probability", "Log evidence", "Grade", "Difference from the best"}};
   for (std::size_t index = 0; index < std::min(result.models.size(), most_models); ++index) {
     const RankedModel& ranked = result.models[index];
-    rows.push_back({fmt::format("{}{:.3f}", result.is_weighed_fully ? "" : "<", ranked.probability),
+    rows.push_back({describe_probability(ranked.probability, result.is_weighed_fully),
                     fmt::format("{:.2f}", ranked.evidence.log_evidence),
                     std::string(name_of(ranked.evidence.grade)),
                     index == 0 ? "(the best)" : difference(ranked.model, best, names)});

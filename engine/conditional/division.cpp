@@ -47,7 +47,7 @@ void check_numbers(const ConditionalOptions& options) {
                        fmt::format("{} is out of range. Give a number from 1 to {}, or null.",
                                    *options.size, largest_set_size));
   }
-  if (options.min_cases && !(std::isfinite(*options.min_cases) && *options.min_cases >= 1)) {
+  if (options.min_cases && (!std::isfinite(*options.min_cases) || *options.min_cases < 1)) {
     throw SettingError(
         "conditional.min_cases",
         fmt::format("{} is out of range. Give 1 or more, or null.", *options.min_cases));

@@ -22,7 +22,8 @@ std::string leaf_attributes(const ConditioningSet& set, int position,
   if (stratum.status != Stratum::Status::searched) {
     return fmt::format(R"(shape=box, style=dashed, label="{}, skipped")", label);
   }
-  label += fmt::format(R"(, probability {}\l)", describe_probability(stratum));
+  label += fmt::format(R"(, probability {}\l)",
+                       describe_probability(stratum.probability, stratum.is_weighed_fully));
   Structure local;
   for (const LocalInteraction& interaction : set.local_interactions) {
     if (std::ranges::count(interaction.present, position) > 0) {

@@ -82,10 +82,10 @@ Weighing weigh(const Target& target, const std::vector<Ascent>& ascents, std::si
                                .share = least_expanded_share,
                                .budget = allowance.weighing,
                                .stop = allowance.stop});
-  Weighing weighing{
-      .models = std::move(found.models),
-      .shares = {},
-      .is_complete = found.is_complete && std::ranges::any_of(ascents, &Ascent::is_summit)};
+  Weighing weighing{.models = std::move(found.models),
+                    .shares = {},
+                    .is_complete = found.is_complete && !allowance.stop.stop_requested() &&
+                                   std::ranges::any_of(ascents, &Ascent::is_summit)};
   double log_total = log_zero;
   for (const ScoredModel& scored : weighing.models) {
     log_total = log_add(log_total, scored.log_posterior());

@@ -3,7 +3,7 @@
 namespace primejump {
 
 std::vector<Setting> conditional_settings(Config& config) {
-  ConditionalOptions& options = config.conditional;
+  ConditionalOptions& options = config.search.conditional;
   return {
       plain("conditional.sets", options.sets),
       plain("conditional.order", options.order),

@@ -18,7 +18,7 @@ std::vector<std::size_t> rows_within(const Table& table, const CellPattern& fixe
   std::iota(rows.begin(), rows.end(), 0);
   for (const auto& entry : fixed) {
     std::erase_if(rows, [&, column = table.column(entry.first)](std::size_t row) {
-      return column[row] != entry.second;
+      return std::cmp_not_equal(column[row], entry.second);
     });
   }
   return rows;

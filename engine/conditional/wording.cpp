@@ -1,5 +1,7 @@
 #include "conditional/wording.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <primejump/graphs/notation.hpp>
@@ -17,8 +19,9 @@ std::string describe_structure(const Stratum& stratum, std::span<const std::stri
   return text;
 }
 
-std::string describe_probability(const Stratum& stratum) {
-  return fmt::format("{}{:.3f}", stratum.is_weighed_fully ? "" : "<", stratum.probability);
+std::string describe_probability(double probability, bool is_weighed_fully) {
+  return is_weighed_fully ? fmt::format("{:.3f}", probability)
+                          : fmt::format("<{:.3f}", std::max(probability, 0.001));
 }
 
 }  // namespace primejump

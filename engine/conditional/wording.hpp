@@ -21,7 +21,7 @@ inline constexpr auto names_of<ConditioningSet::Origin> = std::array{"given", "t
 /// Its interactions, and the variables that are constant in it.
 [[nodiscard]] std::string describe_structure(const Stratum& stratum,
                                              std::span<const std::string> names);
-/// Marked as an upper bound if the structures were not all weighed.
-[[nodiscard]] std::string describe_probability(const Stratum& stratum);
+/// Marked as an upper bound if the models were not all weighed.
+[[nodiscard]] std::string describe_probability(double probability, bool is_weighed_fully);
 
 }  // namespace primejump

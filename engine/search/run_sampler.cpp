@@ -9,8 +9,11 @@
 #include <primejump/samplers/explore.hpp>
 #include <primejump/table/gaps.hpp>
 
+#include "conditional/automatic_start.hpp"
+#include "conditional/guidance.hpp"
 #include "search/memory_shares.hpp"
 #include "search/pacer.hpp"
+#include "search/settings.hpp"
 #include "search/strategies.hpp"
 
 namespace primejump {
@@ -76,7 +79,7 @@ class SamplerRun {
         ensemble_(assessor.fast_target(), start,
                   {.chains = options.chains,
                    .seed = options.seed,
-                   .disperse = options.start == "dispersed",
+                   .disperse = is_dispersed(options),
                    .trace_capacity = trace_capacity(options, start.variable_count()),
                    .snapshots = snapshot_capacity(options, assessor),
                    .cache_bytes = MemoryShares(options.memory).chains,
@@ -124,12 +127,29 @@ class SamplerRun {
     return ensemble_.cost() > warmup_share * work_per_second * options_->seconds;
   }
 
+  // Only the first chain starts there, so that the others can still show it to be stuck.
+  void start_from_strata() {
+    Guidance guidance =
+        find_guidance(assessor_->collapsed_target(), *options_, supervisor_->stop(Phase::search));
+    if (score_model(assessor_->fast_target(), guidance.start).log_evidence != log_zero) {
+      ensemble_.move_chain(0, guidance.start);
+    }
+    ensemble_.set_guide(std::move(guidance.guide));
+  }
+
   bool find_modes(std::optional<std::int64_t> most_steps) {
-    const bool disperses = options_->start == "dispersed" && is_collapsed();
+    const bool is_conditional = options_->start == "conditional";
+    if (is_conditional) {
+      start_from_strata();
+    }
+    const bool disperses = is_dispersed(*options_) && is_collapsed();
     if (disperses) {
       pacer_.build_up(most_steps);
     }
     const bool took_all_its_time = disperses && pacer_.anneal(most_steps);
+    if (is_conditional && disperses) {
+      ensemble_.move_chain(0, ensemble_.best_models().front().model);
+    }
     // Hidden terms are judged beside models that have settled a little.
     std::int64_t settling = first_sweeps * ensemble_.sweep_steps();
     settling = most_steps ? std::min(settling, *most_steps - ensemble_.steps()) : settling;
@@ -343,7 +363,15 @@ class SamplerRun {
 
 Outcome run_sampler(const Model& start, const SearchOptions& options, Assessor& assessor,
                     Supervisor& supervisor) {
-  SamplerRun run(start, options, assessor, supervisor);
+  SearchOptions settled = options;
+  if (options.start == "auto") {
+    const Target& target = assessor.fast_target();
+    const bool is_conditional =
+        target.latent == nullptr && assessor.incomplete_table() == nullptr &&
+        favours_conditional_start(target.score->score(), *target.space, options.conditional);
+    settled.start = is_conditional ? "conditional" : "dispersed";
+  }
+  SamplerRun run(start, settled, assessor, supervisor);
   return options.steps ? run.for_steps(*options.steps) : run.to_tolerance();
 }
 

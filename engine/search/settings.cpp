@@ -10,6 +10,7 @@
 #include <primejump/samplers/cached_score.hpp>
 #include <primejump/samplers/log_math.hpp>
 
+#include "conditional/division.hpp"
 #include "evidence/conjugate.hpp"
 #include "search/hidden_cases.hpp"
 #include "supervisor.hpp"
@@ -103,15 +104,20 @@ void refuse(const ModelSpace& space, const Connectivity& connectivity,
 }
 
 Model find_start(const ModelSpace& space, Model smallest, const Score& score,
-                 const std::string& text) {
-  const bool is_given = text != "dispersed" && text != "empty";
+                 const SearchOptions& options) {
+  const std::string& text = options.start;
+  if (text == "conditional") {
+    check_divisible(score, options.conditional);
+  }
+  const bool is_given = !is_dispersed(options) && text != "empty" && text != "auto";
   Model start = std::move(smallest);
   if (is_given) {
     try {
       start = parse_model(text, score.variable_names());
     } catch (const InputError& error) {
       throw SettingError("search.start",
-                         fmt::format("{} It can be dispersed, empty or a model.", error.what()));
+                         fmt::format("{} It can be auto, dispersed, empty, conditional or a model.",
+                                     error.what()));
     }
     if (!space.contains(start)) {
       throw SettingError(
@@ -218,7 +224,7 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
     refuse(plan.space, connectivity, names);
   }
   plan.start = find_start(plan.space, connected ? connectivity.model : plan.models->front(),
-                          *problem.score, options.start);
+                          *problem.score, options);
   return plan;
 }
 

@@ -19,6 +19,11 @@ struct Plan {
   Model start{};
 };
 
+/// Whether the chains start apart. With a conditional start, all but the first do.
+[[nodiscard]] inline bool is_dispersed(const SearchOptions& options) {
+  return options.start == "dispersed" || options.start == "conditional";
+}
+
 /// Throws SettingError.
 [[nodiscard]] Plan make_plan(const Problem& problem, const SearchOptions& options);
 

@@ -9,6 +9,7 @@
 
 #include <primejump/primejump.hpp>
 #include <primejump/samplers/cached_score.hpp>
+#include <primejump/samplers/log_math.hpp>
 #include <primejump/samplers/random.hpp>
 
 #include "engine/io/support.hpp"
@@ -20,7 +21,10 @@ using Cell = std::vector<int>;
 using Words = std::vector<std::string>;
 
 const std::string data = PRIMEJUMP_SOURCE_DIR "/configs/data/";
-const SearchOptions quick{.verify = false};
+
+SearchOptions quick(ConditionalOptions conditional = {}) {
+  return {.conditional = std::move(conditional), .verify = false};
+}
 
 /// Variables a, b, ... and counts with about Poisson noise around the given means.
 Table noisy_table(const std::vector<int>& levels, const std::function<double(const Cell&)>& mean,
@@ -107,7 +111,7 @@ TEST(Conditional, GivesEachStratumTheSliceOfThePriorTable) {
   for (const PriorTable& prior_table : {PriorTable(), expert}) {
     Problem problem = hierarchical(table, {.alpha = 7, .prior_table = prior_table});
     problem.forbid = {{"a", "d"}, {"c", "d"}};
-    const ConditionalResult result = search_conditionally(problem, {.sets = {{"b"}}}, quick);
+    const ConditionalResult result = search_conditionally(problem, quick({.sets = {{"b"}}}));
     const CachedScore score(*problem.score);
     double log_evidence = score.log_evidence(Component{{1}});
     for (const Stratum& stratum : result.conditioning_sets.at(0).strata) {
@@ -123,9 +127,9 @@ TEST(Conditional, GivesAStratumThePosteriorOfItsOwnTable) {
   const Table alone = noisy_table({2, 2, 2}, mean);
   // The same draws fill the first stratum.
   const Table whole = noisy_table({2, 2, 2, 2}, mean);
-  const RankedModel expected = sample(hierarchical(alone, {.alpha = 2}), quick).models.front();
+  const RankedModel expected = sample(hierarchical(alone, {.alpha = 2}), quick()).models.front();
   const Stratum found =
-      search_conditionally(hierarchical(whole, {.alpha = 4}), {.sets = {{"d"}}}, quick)
+      search_conditionally(hierarchical(whole, {.alpha = 4}), quick({.sets = {{"d"}}}))
           .conditioning_sets.at(0)
           .strata.at(0);
   EXPECT_EQ(found.structure, expected.model.generators());
@@ -139,7 +143,7 @@ TEST(Conditional, ReportsTheOneStratumThatHasAnInteraction) {
     return 30 * joined(cell[0], cell[1], cell[2] == 1 ? 1.5 : 0) * joined(cell[3], cell[4], 2) *
            joined(cell[5], cell[6], 2) * joined(cell[0], cell[3], 1) * joined(cell[1], cell[3], 1);
   });
-  const ConditionalResult result = search_conditionally(hierarchical(table), {}, quick);
+  const ConditionalResult result = search_conditionally(hierarchical(table), quick());
   EXPECT_TRUE(result.models.front().model.contains({0, 1, 2}));
   const LocalInteraction* local = find_local(result, {2}, {0, 1});
   ASSERT_NE(local, nullptr) << describe(table, result);
@@ -164,7 +168,7 @@ TEST(Conditional, TellsAbsenceFromTooFewCases) {
       },
       2);
   const ConditionalResult result =
-      search_conditionally(hierarchical(table), {.sets = {{"c"}}, .min_cases = 20}, quick);
+      search_conditionally(hierarchical(table), quick({.sets = {{"c"}}, .min_cases = 20}));
   const std::vector<Stratum>& strata = result.conditioning_sets.at(0).strata;
   EXPECT_EQ(strata.at(2).structure, (Structure{{0}, {1}}));
   EXPECT_EQ(strata.at(3).constant, VariableSet{0});
@@ -188,11 +192,32 @@ TEST(Conditional, ReportsNothingLocalWhereEveryStratumHasTheSameInteractions) {
         },
         seed);
     const ConditioningSet set =
-        search_conditionally(hierarchical(table), {.sets = {{"d"}}}, quick).conditioning_sets.at(0);
+        search_conditionally(hierarchical(table), quick({.sets = {{"d"}}})).conditioning_sets.at(0);
     differing += set.strata.front().structure != set.strata.back().structure ? 1 : 0;
     EXPECT_TRUE(set.local_interactions.empty()) << seed;
   }
   EXPECT_GT(differing, 15);
+}
+
+TEST(Conditional, SlicesAPriorThatAvoidsImpossibleCells) {
+  // With c=0 the impossible cell is all that joins a and b; with c=1 they interact.
+  const Table table = noisy_table(
+      {2, 3, 2},
+      [](const Cell& cell) {
+        return cell == Cell{1, 2, 0} ? 0 : 200 * joined(cell[0], cell[1], 2.0 * cell[2]);
+      },
+      1, {.impossible = {{{0, 1}, {1, 2}, {2, 0}}}});
+  const auto result = search_conditionally(hierarchical(table), quick({.sets = {{"c"}}}));
+  const std::vector<Stratum>& strata = result.conditioning_sets.at(0).strata;
+  EXPECT_EQ(strata.at(0).structure, (Structure{{0}, {1}}));
+  ASSERT_NE(find_local(result, {2}, {0, 1}), nullptr);
+  // The second stratum has six of the eleven possible cells.
+  double expected = log_gamma(6.0 / 11) - log_gamma((6.0 / 11) + strata.at(1).cases);
+  const std::vector<double> counts = table.margin({0, 1, 2});
+  for (const double count : std::span(counts).last(6)) {
+    expected += log_gamma(count + (1.0 / 11)) - log_gamma(1.0 / 11);
+  }
+  EXPECT_NEAR(strata.at(1).log_evidence, expected, 1e-6);
 }
 
 TEST(Conditional, RepairsWhatTheSetsCannotSee) {
@@ -200,7 +225,7 @@ TEST(Conditional, RepairsWhatTheSetsCannotSee) {
   const Table table = noisy_table({2, 2, 2, 2, 2}, [](const Cell& cell) {
     return 50 * joined((cell[0] + cell[1] + cell[2]) % 2, cell[3], 2);
   });
-  const auto result = search_conditionally(hierarchical(table), {.sets = {{"a"}, {"b"}}}, quick);
+  const auto result = search_conditionally(hierarchical(table), quick({.sets = {{"a"}, {"b"}}}));
   EXPECT_EQ(result.hidden, Structure{(VariableSet{0, 1})});
   EXPECT_EQ(result.combined, Model(5, {{0, 2, 3}, {1, 2, 3}}));
   EXPECT_EQ(result.models.front().model, Model(5, {{0, 1, 2, 3}}));
@@ -209,7 +234,7 @@ TEST(Conditional, RepairsWhatTheSetsCannotSee) {
 TEST(Conditional, ChoosesSetsThatSeeEveryInteractionUpToTheOrder) {
   for (const auto& [order, size] : {std::pair(2, 3), std::pair(3, 2), std::pair(4, 1)}) {
     const ConditionalResult result = search_conditionally(
-        hierarchical(read_table(data + "czech.csv")), {.order = order, .size = size}, quick);
+        hierarchical(read_table(data + "czech.csv")), quick({.order = order, .size = size}));
     std::vector<VariableSet> sets;
     for (const ConditioningSet& set : result.conditioning_sets) {
       EXPECT_LE(set.variables.size(), size);
@@ -241,7 +266,7 @@ TEST(Conditional, HonoursTheConstraints) {
 TEST(Conditional, DoesNotDependOnTheThreads) {
   const Table table = read_table(data + "czech.csv");
   const auto run = [&](int threads) {
-    return to_json(table, search_conditionally(hierarchical(table), {}, {.threads = threads}));
+    return to_json(table, search_conditionally(hierarchical(table), {.threads = threads}));
   };
   EXPECT_EQ(run(1), run(8));
 }
@@ -250,11 +275,34 @@ TEST(Conditional, ReturnsAModelWhenStoppedAtOnce) {
   const std::stop_source source;
   source.request_stop();
   const Table table = read_table(data + "czech.csv");
-  const auto result =
-      search_conditionally(hierarchical(table), {}, {}, {.stop = source.get_token()});
+  const auto result = search_conditionally(hierarchical(table), {}, {.stop = source.get_token()});
   EXPECT_TRUE(result.interrupted);
   EXPECT_FALSE(result.models.empty());
   expect_parts(describe(table, result), {"for lack of time"});
+}
+
+TEST(Conditional, StartLeavesThePosteriorAlone) {
+  const Table table = read_table(data + "titanic.csv");
+  for (const Space space : {Space::decomposable, Space::graphical, Space::hierarchical}) {
+    const Problem problem{.space = space, .score = conjugate_score(table, {.alpha = 30})};
+    const Result exact = sample(problem, quick());
+    const Result guided = sample(
+        problem,
+        {.sampler = Sampler::collapsed, .start = "conditional", .steps = 100'000, .verify = false});
+    for (std::size_t edge = 0; edge < exact.edges.size(); ++edge) {
+      EXPECT_NEAR(guided.edges[edge].probability, exact.edges[edge].probability, 0.01);
+    }
+  }
+}
+
+TEST(Conditional, DefaultStartPutsOneLectureChainAtTheRepairedModel) {
+  const Result result = sample(hierarchical(read_table(data + "lecture_simulated.csv")),
+                               {.steps = 1, .verify = false});
+  const auto is_near_the_best = [](const std::vector<Draw>& draws) {
+    return draws.front().log_posterior > -191'000;
+  };
+  EXPECT_NEAR(result.models.front().evidence.log_evidence, -190577.83, 0.01);
+  EXPECT_EQ(std::ranges::count_if(result.draws, is_near_the_best), 1);
 }
 
 TEST(Conditional, SaysWhatToChange) {

@@ -83,11 +83,10 @@ struct ConditionalResult {
 };
 
 /// Searches the strata of some conditioning sets, combines their structures, and repairs the result
-/// by the evidence of the whole table. The score must come from conjugate_score. Of the search
-/// options it uses the seed, time limit, memory, threads, verification and number of models.
+/// by the evidence of the whole table. The score must come from conjugate_score. Of the options it
+/// uses `conditional`, the seed, time limit, memory, threads, verification and number of models.
 /// Throws SettingError.
 [[nodiscard]] ConditionalResult search_conditionally(const Problem& problem,
-                                                     const ConditionalOptions& conditioning = {},
                                                      const SearchOptions& options = {},
                                                      const Observer& observer = {});
 

@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 
-#include <primejump/conditional/conditional_options.hpp>
 #include <primejump/error.hpp>
 #include <primejump/evidence/conjugate_score.hpp>
 #include <primejump/parameters/parameter_options.hpp>
@@ -30,7 +29,6 @@ struct Config {
   Problem problem{};
   SearchOptions search{};
   ParameterOptions parameters{};
-  ConditionalOptions conditional{};
   std::filesystem::path output_directory = "results";
 
   /// Where each dotted key was given: "survey.yaml:12:" or "--set".

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <primejump/conditional/conditional_options.hpp>
 #include <primejump/population/population_options.hpp>
 #include <primejump/samplers/model_prior.hpp>
 #include <primejump/samplers/score.hpp>
@@ -35,8 +36,10 @@ struct Problem {
 /// How to compute it. The result does not depend on the number of threads.
 struct SearchOptions {
   Sampler sampler = Sampler::automatic;
-  /// "dispersed", "empty", or a model in either notation.
-  std::string start = "dispersed";
+  /// "dispersed", "conditional", "auto" for one of those, "empty", or a model in either notation.
+  std::string start = "auto";
+  /// How a conditional start divides the table.
+  ConditionalOptions conditional{};
   int chains = 4;
   std::uint64_t seed = 1;
   /// Stop when the chains agree and every inclusion probability has this standard error,
