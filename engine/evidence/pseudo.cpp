@@ -39,6 +39,12 @@ std::shared_ptr<const Score> pseudo_score(const Table& table) {
                        "the pseudo-likelihood cannot allow for data.structural_zeros, which make "
                        "variables depend on others that are not their neighbours. Use conjugate.");
   }
+  if (table.holes().hides_cases()) {
+    throw SettingError("search.score",
+                       "the pseudo-likelihood is no distribution of the data, so it cannot "
+                       "integrate out missing values or unobserved cells. Use conjugate, or for "
+                       "missing values set data.missing: drop.");
+  }
   return std::make_shared<PseudoScore>(table);
 }
 

@@ -4,4 +4,4 @@ target_sources(primejump_engine PRIVATE
                maximum_likelihood.cpp mixture.cpp mode.cpp model_sample.cpp parameter_report.cpp
                pieces.cpp posterior_table.cpp predict.cpp predict_report.cpp predictive_piece.cpp
                prime_piece.cpp read_new_rows.cpp row_model.cpp saturated_piece.cpp settings.cpp
-               summaries.cpp weighted_sample.cpp)
+               summaries.cpp weighted_sample.cpp zeros.cpp)

@@ -14,6 +14,7 @@
 #include "parameters/baselines.hpp"
 #include "parameters/posterior_table.hpp"
 #include "parameters/summaries.hpp"
+#include "parameters/zeros.hpp"
 #include "supervisor.hpp"
 #include "text.hpp"
 
@@ -175,6 +176,7 @@ void average(Result& result, const ConjugateScore& score, const SearchOptions& s
         "Parameters were not averaged, because the run was cut short. Raise search.seconds.");
     return;
   }
+  keep_identified(drawn);
   match_listed_models(drawn, draws, result);
   result.parameters = summarise_parameters(
       drawn, baselines.variables(),

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "loglinear/support.hpp"
 #include "prior/cells.hpp"
 
 namespace primejump {
 
 Baselines::Baselines(const Table& table, const NamedCell& chosen)
-    : variables_(table.variables()), baselines_(variables_.size()) {
+    : variables_(table.variables()),
+      impossible_(table.holes().impossible),
+      baselines_(variables_.size()) {
   constexpr const char* key = "parameters.baseline";
   for (const auto& [name, label] : chosen) {
     const int variable = find_variable(key, name, table);
@@ -16,6 +19,11 @@ Baselines::Baselines(const Table& table, const NamedCell& chosen)
     const auto first = variables_[variable].levels.begin();
     std::rotate(first, first + level, first + level + 1);
     baselines_[variable] = level;
+  }
+  for (CellPattern& pattern : impossible_) {
+    for (auto& [variable, level] : pattern) {
+      level = moved(variable, level);
+    }
   }
 }
 
@@ -28,6 +36,9 @@ int Baselines::moved(int variable, int level) const {
 
 Margins Baselines::apply(const Margins& margins) const {
   Margins result = margins;
+  if (margins.support) {
+    result.support = std::make_shared<const Support>(margins.levels, impossible_);
+  }
   result.of = [this, &margins](const VariableSet& variables) {
     std::vector<double> cells = margins.of(variables);
     std::ptrdiff_t stride = 1;
@@ -52,7 +63,11 @@ Table Baselines::apply(const Table& table) const {
       return static_cast<Table::Level>(moved(variable, level));
     });
   }
-  return {variables_, std::move(columns), {table.counts().begin(), table.counts().end()}};
+  return {variables_,
+          std::move(columns),
+          {table.counts().begin(), table.counts().end()},
+          {},
+          {.impossible = impossible_}};
 }
 
 }  // namespace primejump

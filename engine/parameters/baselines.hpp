@@ -23,6 +23,7 @@ class Baselines {
   [[nodiscard]] int moved(int variable, int level) const;
 
   std::vector<Variable> variables_;
+  std::vector<CellPattern> impossible_;
   // By variable, in the table's numbering.
   std::vector<int> baselines_;
 };

@@ -12,7 +12,9 @@
 
 #include <primejump/error.hpp>
 
+#include "loglinear/support.hpp"
 #include "parameters/saturated_piece.hpp"
+#include "parameters/zeros.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -27,8 +29,11 @@ PieceMaker conjugate_draws(std::uint64_t seed, Purpose purpose, ChainEffort effo
 }
 
 DrawPlan::Family DrawPlan::lay_out(const DrawRequest& request) {
-  Family family;
-  for (ModelPiece& piece : pieces_of(*request.model)) {
+  Family family{.model = request.model};
+  const Support* support = request.margins->support.get();
+  double tied = 0;
+  for (ModelPiece& piece : support != nullptr ? pieces_of(*request.model, support->ties())
+                                              : pieces_of(*request.model)) {
     const auto [entry, is_new] = piece_numbers_.try_emplace({request.margins, std::move(piece)},
                                                             static_cast<int>(pieces_.size()));
     if (is_new) {
@@ -41,7 +46,15 @@ DrawPlan::Family DrawPlan::lay_out(const DrawRequest& request) {
     family.cost.first += 1.5 + (0.05 * cost.parameters);
     family.cost.each += cost.each;
     family.cost.parameters += cost.parameters;
+    if (support != nullptr) {
+      const VariableSet shared = entry->first.second.component.variables & support->variables();
+      tied += std::min(cost.parameters, request.margins->cell_count(shared)) - 1;
+    }
   }
+  // Finding the identified parameters takes a matrix of those of the tied variables.
+  constexpr double most_tied = 3000;
+  family.cost.first += tied * (2 + (0.01 * tied));
+  family.cost.each = tied > most_tied ? HUGE_VAL : family.cost.each;
   return family;
 }
 
@@ -149,6 +162,8 @@ class DrawPlan::Assembly {
     result_.levels =
         std::make_shared<const std::vector<int>>(plan_->pieces_.front().margins->levels);
     result_.design.assign(generators, *result_.levels);
+    result_.support = plan_->pieces_.front().margins->support;
+    result_.masks = log_masks(*plan_->pieces_.front().margins, result_.design.variables());
     numbers_.resize(batches_.size());
     for (std::size_t piece = 0; piece < batches_.size(); ++piece) {
       if (is_made(piece)) {
@@ -168,6 +183,11 @@ class DrawPlan::Assembly {
       family.generators.insert(family.generators.end(), own.begin(), own.end());
       std::ranges::copy_if(numbers_[piece], std::back_inserter(family.numbers),
                            [&](int number) { return std::exchange(places[number], 0) < 0; });
+    }
+    if (result_.support) {
+      family.model = *plan_->families_[index].model;
+      std::ranges::for_each(
+          result_.masks, [&](const Factor& mask) { family.generators.push_back(mask.variables); });
     }
     std::ranges::sort(family.numbers);
     const std::size_t size = family.numbers.size();
@@ -242,9 +262,12 @@ ParameterDraws draw_parameters(const Model& model, const Margins& margins,
   for (int position = 1; position < count; ++position) {
     plan.add({.model = &model, .margins = &margins, .position = position}, most_parameters);
   }
-  return plan.run(conjugate_draws(options.seed, options.purpose,
-                                  {.most_work = options.most_work / count, .stop = options.stop}),
-                  options.stop);
+  ParameterDraws draws =
+      plan.run(conjugate_draws(options.seed, options.purpose,
+                               {.most_work = options.most_work / count, .stop = options.stop}),
+               options.stop);
+  keep_identified(draws);
+  return draws;
 }
 
 }  // namespace primejump

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <utility>
 #include <vector>
@@ -18,6 +19,7 @@ namespace primejump {
 struct ParameterDraws {
   /// What the draws of one model from one table have in common.
   struct Family {
+    /// After them come the variables of each mask.
     std::vector<VariableSet> generators;
     /// Its parameters in `design`, sorted. The first is the intercept, which is the log probability
     /// of the baseline cell.
@@ -25,6 +27,10 @@ struct ParameterDraws {
     /// The moments of the part of each that has a closed form: all of it, in a decomposable model.
     std::vector<double> means{};
     std::vector<double> variances{};
+    /// Only with impossible cells: the model, which can lack terms that it has in effect, and after
+    /// keep_identified, whether each parameter is fixed at 0.
+    std::optional<Model> model{};
+    std::vector<bool> is_dropped{};
   };
   struct Draw {
     int family = 0;
@@ -42,12 +48,15 @@ struct ParameterDraws {
   std::shared_ptr<const std::vector<int>> levels;
   /// Has the terms of every family.
   Design design{};
+  /// The impossible cells, if there are any, and the log factors that rule them out.
+  std::shared_ptr<const Support> support{};
+  std::vector<Factor> masks{};
   std::vector<Family> families{};
   /// In order of position.
   std::vector<Draw> draws{};
 
   [[nodiscard]] Factoring factoring(int family) const {
-    return {families[family].generators, design, families[family].numbers};
+    return {families[family].generators, design, families[family].numbers, masks};
   }
 };
 
@@ -106,6 +115,7 @@ class DrawPlan {
     PieceCost cost;
   };
   struct Family {
+    const Model* model = nullptr;
     std::vector<int> pieces{};
     PieceCost cost{};
   };

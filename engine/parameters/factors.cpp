@@ -20,9 +20,9 @@ std::vector<std::uint64_t> cell_keys(const VariableSet& variables, std::span<con
 }
 
 Factoring::Factoring(std::span<const VariableSet> generators, const Design& design,
-                     std::span<const int> numbers) {
+                     std::span<const int> numbers, std::span<const Factor> masks) {
   std::vector<bool> is_entered(numbers.empty() ? design.parameter_count() : numbers.size());
-  for (const VariableSet& generator : generators) {
+  for (const VariableSet& generator : generators.first(generators.size() - masks.size())) {
     std::vector<int>& shape = shapes_.emplace_back();
     for (const int variable : generator) {
       shape.push_back(design.levels()[variable]);
@@ -38,10 +38,11 @@ Factoring::Factoring(std::span<const VariableSet> generators, const Design& desi
     }
     factors_.emplace_back(positions.size());
   }
+  std::ranges::for_each(masks, [&](const Factor& mask) { factors_.push_back(mask.values); });
 }
 
 const LogFactors& Factoring::operator()(std::span<const double> values) {
-  for (std::size_t index = 0; index < factors_.size(); ++index) {
+  for (std::size_t index = 0; index < positions_.size(); ++index) {
     std::ranges::transform(positions_[index], factors_[index].begin(),
                            [&](int position) { return position < 0 ? 0 : values[position]; });
     parameters_to_cells(factors_[index], shapes_[index]);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "loglinear/design.hpp"
+#include "loglinear/product_table.hpp"
 
 namespace primejump {
 
@@ -20,9 +21,10 @@ using LogFactors = std::vector<std::vector<double>>;
 class Factoring {
  public:
   /// The values to come are those of the design's parameters with these numbers, which are sorted;
-  /// without numbers, of all its parameters.
+  /// without numbers, of all its parameters. The last generators are the variables of the masks,
+  /// which become their factors.
   Factoring(std::span<const VariableSet> generators, const Design& design,
-            std::span<const int> numbers = {});
+            std::span<const int> numbers = {}, std::span<const Factor> masks = {});
 
   /// Valid until the next call.
   const LogFactors& operator()(std::span<const double> values);

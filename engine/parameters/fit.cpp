@@ -9,6 +9,7 @@
 #include <primejump/graphs/notation.hpp>
 #include <primejump/parameters/average.hpp>
 
+#include "loglinear/support.hpp"
 #include "parameters/baselines.hpp"
 #include "parameters/fitted_cells.hpp"
 #include "parameters/maximum_likelihood.hpp"
@@ -85,6 +86,27 @@ void add_margins(ModelFit& fit, CellFitter& fitter, const Table& table, const Ma
   }
 }
 
+void drop_impossible_cells(FittedMargin& margin, const Support& support) {
+  // A list of the fullest cells has none.
+  if (support.cell_count(margin.variables) < static_cast<double>(margin.cells.size())) {
+    const std::vector<int> impossible = support.impossible_cells(margin.variables);
+    std::erase_if(margin.cells, [&, first = margin.cells.data()](const FittedCell& cell) {
+      return std::ranges::binary_search(impossible, &cell - first);
+    });
+  }
+}
+
+void note_unidentified(ModelFit& fit, std::span<const int> levels) {
+  Design design;
+  design.assign(fit.model.generators(), levels);
+  if (const int count = design.parameter_count() - 1 - fit.fit.parameter_count; count > 0) {
+    fit.warnings.push_back(fmt::format(
+        "The structural zeros leave {} unidentified, and fixed at 0. Others can then be contrasts "
+        "with other cells than the baselines; the odds ratios keep their meaning.",
+        counted(count, "parameter")));
+  }
+}
+
 void add_warnings(ModelFit& fit) {
   if (!fit.fit.mle_exists) {
     fit.warnings.emplace_back(
@@ -129,6 +151,13 @@ std::optional<ModelFit> fit_model(const Analysis& analysis, const std::string& m
     CellFitter fitter(table, draws, maximum.estimate, config.search.seed, stop);
     fit.table = fitter.joint_table();
     add_margins(fit, fitter, table, posterior, requested);
+    if (posterior.support) {
+      note_unidentified(fit, posterior.levels);
+      drop_impossible_cells(fit.table, *posterior.support);
+      for (FittedMargin& margin : fit.margins) {
+        drop_impossible_cells(margin, *posterior.support);
+      }
+    }
     add_warnings(fit);
   };
   config.locating_errors([&] {

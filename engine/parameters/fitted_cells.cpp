@@ -6,6 +6,7 @@
 #include <memory>
 #include <numeric>
 
+#include "loglinear/support.hpp"
 #include "numerics/table_kernels.hpp"
 #include "parameters/maximum_likelihood.hpp"
 
@@ -77,7 +78,9 @@ FittedMargin CellFitter::list_fullest_cells() const {
       cell.levels.push_back(table_->column(variable)[row]);
     }
   }
-  margin.unlisted_cells = table_->cell_count(margin.variables) - static_cast<double>(rows.size());
+  const double possible = draws_->support ? draws_->support->cell_count(margin.variables)
+                                          : table_->cell_count(margin.variables);
+  margin.unlisted_cells = possible - static_cast<double>(rows.size());
   return margin;
 }
 
@@ -128,8 +131,9 @@ FittedMargin CellFitter::generator(const VariableSet& variables, const Margins& 
   const std::vector<double> shapes = posterior.of(variables);
   const auto draw = [&shapes, values = shapes](const ParameterDraws::Draw& /*draw*/,
                                                Random& random) mutable {
-    std::ranges::transform(shapes, values.begin(),
-                           [&](double shape) { return random.log_gamma_variate(shape); });
+    std::ranges::transform(shapes, values.begin(), [&](double shape) {
+      return shape > 0 ? random.log_gamma_variate(shape) : log_impossible;
+    });
     const double log_total = log_sum_exp(values);
     std::ranges::for_each(values, [=](double& value) { value -= log_total; });
     return std::span<const double>(values);

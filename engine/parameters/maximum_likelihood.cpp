@@ -8,9 +8,11 @@
 
 #include <boost/math/special_functions/gamma.hpp>
 
+#include "loglinear/identification.hpp"
 #include "parameters/mode.hpp"
 #include "parameters/posterior_table.hpp"
 #include "parameters/saturated_piece.hpp"
+#include "parameters/zeros.hpp"
 #include "prior/cells.hpp"
 
 namespace primejump {
@@ -22,9 +24,12 @@ constexpr double trace = 1e-13;
 constexpr double least_share = 1e-9;
 
 Margins counted_margins(const Table& table) {
-  return remembered_margins(
-      {.levels = levels_of(table),
-       .of = [&table](const VariableSet& variables) { return table.margin(variables); }});
+  Margins margins{.levels = levels_of(table),
+                  .of = [&table](const VariableSet& variables) { return table.margin(variables); }};
+  if (!table.holes().impossible.empty()) {
+    margins.support = std::make_shared<const Support>(margins.levels, table.holes().impossible);
+  }
+  return remembered_margins(std::move(margins));
 }
 
 // Existence depends only on which cells are empty, so each occupied one counts as 1. Then the
@@ -32,9 +37,7 @@ Margins counted_margins(const Table& table) {
 // infinity.
 bool has_finite_estimate(const Design& design, const Margins& support,
                          const std::stop_token& stop) {
-  const std::vector<double> cells =
-      design.cell_count() < 1e6 ? support.of(design.variables()) : std::vector<double>(1);
-  if (std::ranges::min(cells) > 0) {
+  if (design.cell_count() < 1e6 && !has_empty_possible_cell(support, design.variables())) {
     return true;
   }
   const TableFit first = fit_table(design, smoothed_margins(support, 1e-3), stop);
@@ -45,13 +48,15 @@ bool has_finite_estimate(const Design& design, const Margins& support,
                     [](double left, double right) { return std::abs(left - right) < 0.1; });
 }
 
-GoodnessOfFit measure_fit(const ParameterDraws& estimate, const Table& table) {
+GoodnessOfFit measure_fit(const ParameterDraws& estimate, const Table& table,
+                          const Margins& counts) {
   std::vector<double> log_probabilities;
   Factoring factoring = estimate.factoring(0);
   read_cells(estimate.families.front().generators, *estimate.levels,
              factoring(estimate.draws.front().values), occupied_cells(table), log_probabilities);
-  GoodnessOfFit fit{.parameter_count = estimate.design.parameter_count() - 1};
-  const double cells = table.cell_count(VariableSet::first(table.variable_count()));
+  GoodnessOfFit fit{.parameter_count =
+                        Identification(estimate.design, counts.support.get()).count() - 1};
+  const double cells = possible_count(counts, VariableSet::first(table.variable_count()));
   fit.df = cells - 1 - fit.parameter_count;
   if (fit.df == 0) {
     return fit;
@@ -118,13 +123,14 @@ MaximumLikelihood maximise_likelihood(const Model& model, const Table& table,
   const Margins counts = counted_margins(table);
   const Margins positive = smoothed_margins(counts, trace);
   const Table ones(table.variables(), occupied_cells(table),
-                   std::vector<double>(table.counts().size(), 1));
+                   std::vector<double>(table.counts().size(), 1), {},
+                   {.impossible = table.holes().impossible});
   const Margins support = counted_margins(ones);
   std::atomic<bool> exists = true;
   const auto maximise = [&](const PieceOrder& order) {
     const std::vector<VariableSet> generators = order.piece.generators();
     bool is_finite = std::ranges::all_of(generators, [&](const VariableSet& generator) {
-      return std::ranges::min(counts.of(generator)) > 0;
+      return !has_empty_possible_cell(counts, generator);
     });
     Design design;
     if (!order.piece.component.is_saturated()) {
@@ -142,7 +148,7 @@ MaximumLikelihood maximise_likelihood(const Model& model, const Table& table,
     if (!is_finite) {
       fit_proportionally(design, positive, fit.parameters, stop);
     }
-    PieceConverter converter(order.piece, design);
+    PieceConverter converter(order.piece, design, counts);
     converter.add(fit.parameters);
     return std::move(converter).finish();
   };
@@ -152,7 +158,7 @@ MaximumLikelihood maximise_likelihood(const Model& model, const Table& table,
   }
   MaximumLikelihood result{.estimate = plan.run(maximise, stop)};
   if (!result.estimate.draws.empty()) {
-    result.fit = measure_fit(result.estimate, table);
+    result.fit = measure_fit(result.estimate, table, counts);
     result.fit.mle_exists = exists;
   }
   return result;

@@ -10,6 +10,7 @@
 
 #include "loglinear/bayesian_ipf.hpp"
 #include "loglinear/fitter.hpp"
+#include "loglinear/support.hpp"
 #include "parameters/pieces.hpp"
 
 namespace primejump {
@@ -20,21 +21,25 @@ constexpr double most_newton_cells = 1U << 22U;
 constexpr double tolerance = 1e-9;
 constexpr double usual_sweeps = 50;
 
-std::optional<Method> newton_method(const Design& design) {
+std::optional<Method> newton_method(const Design& design, const Margins& margins) {
   return design.parameter_count() <= most_newton_parameters
-             ? choose_method(design, most_newton_cells)
+             ? choose_method(design, margins, most_newton_cells)
              : std::nullopt;
 }
 
 }  // namespace
 
 Margins smoothed_margins(const Margins& margins, double total, double scale) {
-  return {.levels = margins.levels, .of = [&margins, total, scale](const VariableSet& variables) {
-            std::vector<double> cells = margins.of(variables);
-            const double share = total / static_cast<double>(cells.size());
-            std::ranges::for_each(cells, [=](double& cell) { cell = (scale * cell) + share; });
-            return cells;
-          }};
+  const auto smooth = [&margins, total, scale](const VariableSet& variables) {
+    std::vector<double> cells = margins.of(variables);
+    const std::vector<double> shares =
+        margins.support ? margins.support->even_margin(variables, total)
+                        : std::vector(cells.size(), total / static_cast<double>(cells.size()));
+    std::ranges::transform(cells, shares, cells.begin(),
+                           [=](double cell, double share) { return (scale * cell) + share; });
+    return cells;
+  };
+  return {.levels = margins.levels, .of = smooth, .support = margins.support};
 }
 
 // Bayesian IPF is plain IPF when the counts are so large that gamma variates equal their means.
@@ -61,7 +66,7 @@ bool fit_proportionally(const Design& design, const Margins& margins,
 }
 
 TableFit fit_table(const Design& design, const Margins& margins, const std::stop_token& stop) {
-  if (const std::optional<Method> method = newton_method(design)) {
+  if (const std::optional<Method> method = newton_method(design, margins)) {
     try {
       Fitter fitter(margins);
       const Fit fit = fitter.fit(design, *method);
@@ -78,7 +83,7 @@ TableFit fit_table(const Design& design, const Margins& margins, const std::stop
 }
 
 double fit_table_cost(const Design& design, const Margins& margins) {
-  const std::optional<Method> method = newton_method(design);
+  const std::optional<Method> method = newton_method(design, margins);
   return method ? method->fit_cost() + (2.0 * static_cast<double>(design.terms().size()))
                 : usual_sweeps * BayesianIpf::costs(design, margins).sweep;
 }

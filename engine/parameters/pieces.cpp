@@ -10,7 +10,9 @@
 
 #include <primejump/error.hpp>
 
+#include "loglinear/support.hpp"
 #include "numerics/table_kernels.hpp"
+#include "parameters/zeros.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -21,8 +23,8 @@ std::vector<VariableSet> ModelPiece::generators() const {
 
 // Maximum cardinality search on the components (Tarjan and Yannakakis). It starts from the dearest,
 // which then needs no margin of a separator.
-std::vector<ModelPiece> pieces_of(const Model& model) {
-  std::vector<Component> components = decompose(model).components;
+std::vector<ModelPiece> pieces_of(const Model& model, const Ties& ties) {
+  std::vector<Component> components = ties.split(model).components;
   const int count = static_cast<int>(components.size());
   std::vector<std::vector<int>> holders(model.variable_count());
   std::vector<int> shared(count);
@@ -61,8 +63,12 @@ std::vector<ModelPiece> pieces_of(const Model& model) {
   return pieces;
 }
 
-PieceConverter::PieceConverter(const ModelPiece& piece, const Design& design)
-    : design_(&design), separator_(piece.separator), values_{.generators = piece.generators()} {
+PieceConverter::PieceConverter(const ModelPiece& piece, const Design& design,
+                               const Margins& margins)
+    : design_(&design),
+      separator_(piece.separator),
+      masks_(log_masks(margins, design.variables())),
+      values_{.generators = piece.generators()} {
   for (const Design::Parameter& parameter : design.parameters()) {
     values_.keys.push_back(parameter.key);
   }
@@ -76,15 +82,18 @@ PieceConverter::PieceConverter(const ModelPiece& piece, const Design& design)
 
 void PieceConverter::add(std::span<const double> parameters) {
   if (!factoring_) {
-    factoring_.emplace(values_.generators, *design_);
-    marginaliser_ =
-        Marginaliser::plan(values_.generators, design_->levels(), design_->variables(), separator_);
+    std::vector<VariableSet> scopes = values_.generators;
+    std::ranges::for_each(masks_, [&](const Factor& mask) { scopes.push_back(mask.variables); });
+    factoring_.emplace(scopes, *design_, std::span<const int>(), masks_);
+    marginaliser_ = Marginaliser::plan(scopes, design_->levels(), design_->variables(), separator_);
   }
   if (!marginaliser_) {
     refuse_wide_model();
   }
   const auto log_margin = (*marginaliser_)((*factoring_)(parameters));
   margin_.assign(log_margin.begin(), log_margin.end());
+  std::ranges::replace_if(
+      margin_, [](double cell) { return cell <= log_impossible; }, 0.0);
   cells_to_parameters(margin_, separator_shape_);
   const std::size_t first = values_.rows.size();
   values_.rows.insert(values_.rows.end(), parameters.begin(), parameters.end());

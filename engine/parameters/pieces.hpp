@@ -6,9 +6,10 @@
 #include <span>
 #include <vector>
 
-#include <primejump/graphs/decomposition.hpp>
+#include <primejump/graphs/ties.hpp>
 
 #include "loglinear/design.hpp"
+#include "loglinear/margins.hpp"
 #include "parameters/marginaliser.hpp"
 
 namespace primejump {
@@ -25,7 +26,7 @@ struct ModelPiece {
   auto operator<=>(const ModelPiece&) const = default;
 };
 
-[[nodiscard]] std::vector<ModelPiece> pieces_of(const Model& model);
+[[nodiscard]] std::vector<ModelPiece> pieces_of(const Model& model, const Ties& ties = {});
 
 /// Values of the parameters of one piece, the intercept first.
 struct PieceValues {
@@ -44,7 +45,7 @@ class PieceConverter {
  public:
   /// The design is that of the piece's generators, and must outlive this. Throws InputError if it
   /// is too wide.
-  PieceConverter(const ModelPiece& piece, const Design& design);
+  PieceConverter(const ModelPiece& piece, const Design& design, const Margins& margins);
 
   /// Adds a row. The intercept that it is given does not matter.
   void add(std::span<const double> parameters);
@@ -55,6 +56,7 @@ class PieceConverter {
  private:
   const Design* design_;
   VariableSet separator_;
+  std::vector<Factor> masks_;
   // Made when they are first needed.
   std::optional<Factoring> factoring_;
   std::optional<Marginaliser> marginaliser_;

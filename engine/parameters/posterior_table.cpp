@@ -9,9 +9,7 @@
 
 namespace primejump {
 
-bool is_complete(const Table& table) {
-  return table.holes().impossible.empty() && !table.holes().hides_cases();
-}
+bool is_complete(const Table& table) { return !table.holes().hides_cases(); }
 
 Margins remembered_margins(Margins margins) {
   struct Memory {
@@ -47,8 +45,8 @@ Margins posterior_margins(const Analysis& analysis) {
     }
     if (!is_complete(analysis.table())) {
       throw InputError(
-          "parameters need a table without missing values, unobserved cells or structural zeros. "
-          "Set data.missing to drop, or remove those settings.");
+          "parameters need a table without missing values or unobserved cells. "
+          "Set data.missing to drop, or remove data.unobserved.");
     }
     const auto& score = dynamic_cast<const ConjugateScore&>(*analysis.problem().score);
     return remembered_margins(score.margins(Side::posterior));

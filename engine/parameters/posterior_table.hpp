@@ -6,7 +6,7 @@
 
 namespace primejump {
 
-/// Whether every cell is possible and every case fully seen, as parameters need.
+/// Whether every case is fully seen, as parameters need.
 [[nodiscard]] bool is_complete(const Table& table);
 
 /// The same margins, of which each is counted once. Safe to call from several threads.

@@ -12,6 +12,7 @@
 #include "parameters/posterior_table.hpp"
 #include "parameters/predictive_piece.hpp"
 #include "supervisor.hpp"
+#include "table/patterns.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -20,6 +21,22 @@ namespace {
 constexpr double most_target_cells = 10'000;
 constexpr double most_probabilities = 5e7;
 constexpr double most_model_parameters = 2'000'000;
+
+void check_rows_are_possible(const Table& table, const NewRows& rows) {
+  const BarredCells barred(table.holes(), table.variables());
+  const VariableSet asked = rows.targets | rows.given;
+  for (std::size_t row = 0; row < rows.counts.size(); ++row) {
+    const auto level_of = [&](int variable) {
+      return asked.contains(variable) && !rows.columns[variable].empty()
+                 ? rows.columns[variable][row]
+                 : NewRows::blank;
+    };
+    if (barred.contain(level_of)) {
+      throw InputError(fmt::format("new row {} lies in {}. Correct it, or leave it out.", row + 1,
+                                   barred.describe(level_of)));
+    }
+  }
+}
 
 void check_rows(const Table& table, const NewRows& rows) {
   const std::vector<std::string> names = table.variable_names();
@@ -43,6 +60,9 @@ void check_rows(const Table& table, const NewRows& rows) {
       throw InputError(fmt::format("{} needs one of its levels, or a blank, in every new row.",
                                    in_quotes(names[variable])));
     }
+  }
+  if (!table.holes().impossible.empty()) {
+    check_rows_are_possible(table, rows);
   }
   const double cells = table.cell_count(rows.targets);
   if (cells > most_target_cells ||

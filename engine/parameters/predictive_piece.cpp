@@ -13,6 +13,7 @@
 // The mean of a component that is not saturated has the posterior table's margins, and so has the
 // model's fit to that table. They differ by the inverse of the counts, so the fit serves unless
 // some count is small.
+#include "loglinear/support.hpp"
 
 namespace primejump {
 namespace {
@@ -25,12 +26,14 @@ constexpr double fit_share = 0.05;
 constexpr int raking_sweeps = 30;
 
 void add_probabilities(std::span<double> sums, double weight, std::span<const double> parameters,
-                       std::span<const int> places, const Grid& grid) {
+                       std::span<const int> places, const Grid& grid,
+                       std::span<const int> impossible) {
   std::vector<double> cells(sums.size());
   for (std::size_t number = 0; number < places.size(); ++number) {
     cells[places[number]] = parameters[number];
   }
   parameters_to_cells(cells, grid.shape());
+  std::ranges::for_each(impossible, [&](int cell) { cells[cell] = log_impossible; });
   exponentiate_scaled(cells);
   double total = 0;
   std::ranges::for_each(cells, [&](double cell) { total += cell; });
@@ -53,7 +56,7 @@ void rake(std::span<double> cells, const Design& design, const Margins& margins)
         sums[index[cell]] += cells[cell];
       }
       for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-        cells[cell] *= target[index[cell]] / sums[index[cell]];
+        cells[cell] *= target[index[cell]] > 0 ? target[index[cell]] / sums[index[cell]] : 0;
       }
     }
   }
@@ -71,10 +74,13 @@ PieceValues simulate_mean(const PieceOrder& order, const Design& design, const T
   std::vector<int> places;
   grid.list_parameter_cells(design, places);
   std::vector<double> cells(grid.cell_count());
-  add_probabilities(cells, fit_share, fit.parameters, places, grid);
+  const Support* support = order.margins.support.get();
+  const std::vector<int> impossible =
+      support != nullptr ? support->impossible_cells(design.variables()) : std::vector<int>();
+  add_probabilities(cells, fit_share, fit.parameters, places, grid, impossible);
   for (std::size_t first = 0; first < rows.size(); first += places.size()) {
     add_probabilities(cells, (1 - fit_share) / count, std::span(rows).subspan(first, places.size()),
-                      places, grid);
+                      places, grid, impossible);
   }
   rake(cells, design, order.margins);
   return piece_of_table(order.piece, order.margins, std::move(cells));
@@ -97,7 +103,7 @@ PieceMaker predictive_pieces(std::uint64_t seed, std::stop_token stop) {
         })) {
       return simulate_mean(order, design, fit, seed, stop);
     }
-    PieceConverter converter(order.piece, design);
+    PieceConverter converter(order.piece, design, order.margins);
     converter.add(fit.parameters);
     return std::move(converter).finish();
   };

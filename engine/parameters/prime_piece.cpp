@@ -161,7 +161,7 @@ PieceValues draw_prime_piece(const ModelPiece& piece, const Margins& margins, in
   Design design;
   design.assign(piece.component.generators, margins.levels);
   const std::vector<double> rows = draw_prime_component(design, margins, count, effort, random);
-  PieceConverter converter(piece, design);
+  PieceConverter converter(piece, design, margins);
   const std::size_t width = design.parameter_count();
   for (std::size_t first = 0; first < rows.size(); first += width) {
     converter.add_normalised(std::span(rows).subspan(first, width));

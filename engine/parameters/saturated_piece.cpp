@@ -7,6 +7,7 @@
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/trigamma.hpp>
 
+#include "loglinear/support.hpp"
 #include "numerics/table_kernels.hpp"
 
 namespace primejump {
@@ -21,6 +22,8 @@ class Slices {
       : shape_(margins.shape(piece.component.variables)),
         separator_shape_(margins.shape(piece.separator)),
         slice_of_(margin_index(margins.levels, piece.component.variables, piece.separator)),
+        impossible_(margins.support ? margins.support->impossible_cells(piece.component.variables)
+                                    : std::vector<int>()),
         largest_(slice_of_.back() + 1),
         totals_(largest_.size()),
         corners_(largest_.size()) {
@@ -31,6 +34,7 @@ class Slices {
 
   /// From log cells to the parameters of the distribution given the separator.
   void condition(std::span<double> table) {
+    std::ranges::for_each(impossible_, [&](int cell) { table[cell] = log_impossible; });
     std::ranges::transform(corners_, largest_.begin(), [&](int cell) { return table[cell]; });
     for (std::size_t cell = 0; cell < table.size(); ++cell) {
       largest_[slice_of_[cell]] = std::max(largest_[slice_of_[cell]], table[cell]);
@@ -45,6 +49,8 @@ class Slices {
     for (std::size_t cell = 0; cell < table.size(); ++cell) {
       table[cell] -= totals_[slice_of_[cell]];
     }
+    // Any finite value would do, since the masks rule these cells out.
+    std::ranges::for_each(impossible_, [&](int cell) { table[cell] = 0; });
     cells_to_parameters(table, shape_);
   }
 
@@ -70,6 +76,7 @@ class Slices {
   std::vector<int> shape_;
   std::vector<int> separator_shape_;
   std::vector<int> slice_of_;
+  std::vector<int> impossible_;
   std::vector<double> largest_;
   std::vector<double> totals_;
   // The first cell of each slice.
@@ -88,17 +95,20 @@ PieceValues draw_saturated_piece(const ModelPiece& piece, const Margins& margins
   const std::vector<double> cells = margins.of(piece.component.variables);
   Slices slices(piece, margins);
   PieceValues values = without_values(piece, margins);
-  values.means = slices.moment(
-      cells, [](double shape) { return boost::math::digamma(shape, InDoubles()); },
-      cells_to_parameters);
-  values.variances = slices.moment(
-      cells, [](double shape) { return boost::math::trigamma(shape, InDoubles()); },
-      parameters_to_cells);
+  if (!margins.support) {
+    values.means = slices.moment(
+        cells, [](double shape) { return boost::math::digamma(shape, InDoubles()); },
+        cells_to_parameters);
+    values.variances = slices.moment(
+        cells, [](double shape) { return boost::math::trigamma(shape, InDoubles()); },
+        parameters_to_cells);
+  }
   values.rows.resize(cells.size() * count);
   for (std::size_t first = 0; first < values.rows.size(); first += cells.size()) {
     const auto row = std::span(values.rows).subspan(first, cells.size());
-    std::ranges::transform(cells, row.begin(),
-                           [&](double shape) { return random.log_gamma_variate(shape); });
+    std::ranges::transform(cells, row.begin(), [&](double shape) {
+      return shape > 0 ? random.log_gamma_variate(shape) : 0;
+    });
     slices.condition(row);
   }
   return values;
@@ -108,6 +118,11 @@ PieceValues piece_of_table(const ModelPiece& piece, const Margins& margins,
                            std::vector<double> cells) {
   PieceValues values = without_values(piece, margins);
   values.rows = std::move(cells);
+  if (margins.support) {
+    for (const int cell : margins.support->impossible_cells(piece.component.variables)) {
+      values.rows[cell] = 1;
+    }
+  }
   take_logarithms(values.rows);
   Slices(piece, margins).condition(values.rows);
   return values;

@@ -8,7 +8,9 @@
 
 #include <tbb/parallel_for.h>
 
+#include "loglinear/support.hpp"
 #include "parameters/weighted_sample.hpp"
+#include "parameters/zeros.hpp"
 
 namespace primejump {
 namespace {
@@ -28,9 +30,12 @@ class Summariser {
     for (int index = 0; const ParameterDraws::Draw& draw : draws.draws) {
       total += draw.weight;
       const std::vector<int>& numbers = draws.families[draw.family].numbers;
+      const std::optional<Model>& model = draws.families[draw.family].model;
       for (int place = 0; place < std::ssize(numbers);) {
         const int term = draws.design.parameters()[numbers[place]].term;
-        holders_[term].push_back({.draw = index, .place = place});
+        if (!model || model->contains(terms_[term].variables)) {
+          holders_[term].push_back({.draw = index, .place = place});
+        }
         place += terms_[term].parameter_count;
       }
       ++index;
@@ -58,6 +63,16 @@ class Summariser {
   }
 
   [[nodiscard]] const VariableSet& modifiers(int term) const { return modifiers_[term]; }
+
+  /// In any draw that has its term.
+  [[nodiscard]] bool is_identified(int number) const {
+    const int term = draws_->design.parameters()[number].term;
+    return std::ranges::any_of(holders_[term], [&](const Holder& holder) {
+      const auto& is_dropped = draws_->families[draws_->draws[holder.draw].family].is_dropped;
+      return is_dropped.empty() ||
+             !is_dropped[holder.place + number - terms_[term].first_parameter];
+    });
+  }
 
   [[nodiscard]] Contrast parameter(int number) const {
     const int term = draws_->design.parameters()[number].term;
@@ -268,6 +283,9 @@ ParameterTable summarise_parameters(const ParameterDraws& draws, std::vector<Var
       continue;
     }
     for (int offset = 0; offset < term.parameter_count; ++offset) {
+      if (!summariser.is_identified(term.first_parameter + offset)) {
+        continue;
+      }
       numbers.push_back(term.first_parameter + offset);
       is_kept[numbers.back()] =
           static_cast<double>(numbers.size() * draws.draws.size()) <= options.most_drawn_values;
@@ -286,6 +304,11 @@ ParameterTable summarise_parameters(const ParameterDraws& draws, std::vector<Var
     table.parameters[index] = summariser.parameter(numbers[index]);
   });
   add_odds_ratios(table, summariser, design, numbers, options.most_strata);
+  if (draws.support) {
+    std::erase_if(table.odds_ratios, [&](const Contrast& ratio) {
+      return !is_defined(ratio, draws.support->patterns(), table.variables);
+    });
+  }
   keep_draws(table, summariser, draws, numbers, is_kept);
   return table;
 }

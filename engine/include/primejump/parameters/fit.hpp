@@ -16,7 +16,7 @@ namespace primejump {
 struct GoodnessOfFit {
   double deviance = 0;
   double pearson = 0;
-  /// Nominal: the cells, less one, less the parameters.
+  /// Nominal: the possible cells, less one, less the identified parameters.
   double df = 0;
   int parameter_count = 0;
   /// Of the deviance, by chi-square. Unset if there are no degrees of freedom.
