@@ -1,2 +1,3 @@
 target_sources(primejump_engine PRIVATE
-  completion.cpp imputing_follower.cpp reference_completion.cpp surrogate.cpp)
+  completion.cpp familiar_models.cpp imputing_follower.cpp model_pool.cpp
+  reference_completion.cpp surrogate.cpp)

@@ -28,7 +28,7 @@ ImputingFollower::Given::Given(const Target& reference, const ConjugateOptions& 
       cache(score, std::min<std::size_t>(cache_bytes(score.table()), 1U << 24U)),
       target{.space = reference.space, .prior = reference.prior, .score = &cache} {}
 
-ImputingFollower::ImputingFollower(const Target& reference, Completion completion,
+ImputingFollower::ImputingFollower(const Target& reference, Completion completion, ModelPool& pool,
                                    const Model& start, std::size_t bytes)
     : reference_(reference),
       fits_(dynamic_cast<const ConjugateScore&>(reference.score->score())),
@@ -37,7 +37,9 @@ ImputingFollower::ImputingFollower(const Target& reference, Completion completio
       kernel_(given_->target, bytes),
       replica_{.walker = make_walker(given_->target, start), .rating = {}},
       shadow_(make_walker(reference, start)),
-      slots_{Slot{.move = &ImputingFollower::reimpute, .share = 2},
+      pool_(&pool),
+      tally_(&pool.add_tally()),
+      slots_{Slot{.move = &ImputingFollower::reimpute, .share = 2.5},
              Slot{.move = &ImputingFollower::swap_models, .share = 0.3},
              Slot{.move = &ImputingFollower::swap_slowly, .share = 0.5},
              Slot{.move = &ImputingFollower::edit_slowly, .share = 1}} {
@@ -55,11 +57,12 @@ double ImputingFollower::renewal_cost(const Model& model) const {
 
 void ImputingFollower::retune(const Moves& moves, std::int64_t scan_steps) {
   kernel_.set_moves(moves);
-  steps_ = static_cast<int>(scan_steps / 2) + 1;
+  steps_ = static_cast<int>(scan_steps / 4) + 1;
   const Model model = replica_.walker->model();
   // Most steps are recalled or screened.
   const double step_cost = 0.05 + (edit_cost(reference_, model) / 10);
   scan_cost_ = step_cost * static_cast<double>(scan_steps);
+  familiar_.choose(pool_->ranked(0.02 * cost_), reference_, 2 * renewal_cost(model));
   for (Slot& slot : slots_) {
     const double mean_cost = (slot.cost + renewal_cost(model)) / (slot.tries + 1);
     slot.chance = slot.share * scan_cost_ / mean_cost;
@@ -79,7 +82,7 @@ void ImputingFollower::follow(Replica& first, Random& random, const std::stop_to
   for (int left = steps_; left > 0 && !stop.stop_requested();) {
     left -= kernel_.advance(replica_, 1, left, random, counts, stop);
   }
-  cost_ += scan_cost_ / 2;
+  cost_ += scan_cost_ / 4;
   for (Slot& slot : slots_) {
     if (random.uniform() < slot.chance && !stop.stop_requested()) {
       const double before = cost_;
@@ -88,6 +91,12 @@ void ImputingFollower::follow(Replica& first, Random& random, const std::stop_to
       slot.cost += cost_ - before;
     }
   }
+  // Each imputation brings on that scoring.
+  const double scoring = familiar_.redraw(replica_, given_->cache, random);
+  slots_.front().cost += scoring;
+  cost_ += scoring;
+  tally_->note(*replica_.walker);
+  tally_->note(*first.walker);
 }
 
 // Annealed importance sampling, whose weight is the change in the target less the changes that the
@@ -114,6 +123,7 @@ bool ImputingFollower::try_passage(const Model& other, int scans, const Surrogat
   replica_ = {.walker = std::move(walker), .rating = rating};
   kernel_.set_target(given->target);
   given_ = std::move(given);
+  familiar_.forget_scores();
   return true;
 }
 

@@ -7,6 +7,8 @@
 
 #include <primejump/samplers/follower.hpp>
 
+#include "imputation/familiar_models.hpp"
+#include "imputation/model_pool.hpp"
 #include "imputation/surrogate.hpp"
 
 namespace primejump {
@@ -17,9 +19,9 @@ namespace primejump {
 class ImputingFollower final : public Follower {
  public:
   /// `reference` is the ladder's target, whose score is the conjugate one of this completion. What
-  /// it points to must outlive this.
-  ImputingFollower(const Target& reference, Completion completion, const Model& start,
-                   std::size_t bytes);
+  /// it points to, and the pool, must outlive this.
+  ImputingFollower(const Target& reference, Completion completion, ModelPool& pool,
+                   const Model& start, std::size_t bytes);
 
   void retune(const Moves& moves, std::int64_t scan_steps) override;
   void follow(Replica& first, Random& random, const std::stop_token& stop) override;
@@ -76,6 +78,9 @@ class ImputingFollower final : public Follower {
   Replica replica_;
   // The same model, or the last one that was rated, on the reference.
   std::unique_ptr<Walker> shadow_;
+  ModelPool* pool_;
+  ModelPool::Tally* tally_;
+  FamiliarModels familiar_;
   std::vector<double> missing_shares_;
   std::array<Slot, 4> slots_;
   int steps_ = 0;

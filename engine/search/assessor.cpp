@@ -75,6 +75,7 @@ Assessor::Assessor(const Problem& problem, const SearchOptions& options, const P
       fast_(*score_, MemoryShares(options.memory).scores),
       collapsed_target_{.space = &plan.space, .prior = &prior_, .score = &fast_},
       fast_target_(collapsed_target_),
+      pool_(collapsed_target_),
       verifier_(*score_, options.seed, options.verify,
                 plan.sampler == Sampler::joint ? Verifier::Sides::prior : Verifier::Sides::both) {
   if (plan.sampler == Sampler::joint) {
@@ -83,9 +84,9 @@ Assessor::Assessor(const Problem& problem, const SearchOptions& options, const P
   }
 }
 
-std::unique_ptr<Follower> Assessor::make_follower(const Model& start) const {
+std::unique_ptr<Follower> Assessor::make_follower(const Model& start) {
   return completion_ ? std::make_unique<ImputingFollower>(
-                           fast_target_, *completion_, start,
+                           fast_target_, *completion_, pool_, start,
                            MemoryShares(options_->memory).chains / options_->chains / 4)
                      : nullptr;
 }

@@ -7,6 +7,7 @@
 #include <primejump/samplers/follower.hpp>
 
 #include "imputation/completion.hpp"
+#include "imputation/model_pool.hpp"
 #include "joint/joint_model.hpp"
 #include "search/findings.hpp"
 #include "search/settings.hpp"
@@ -31,7 +32,7 @@ class Assessor {
   /// Null unless some cases are unseen or only partly seen.
   [[nodiscard]] const Table* incomplete_table() const { return incomplete_; }
   [[nodiscard]] bool needs_followers() const { return completion_.has_value(); }
-  [[nodiscard]] std::unique_ptr<Follower> make_follower(const Model& start) const;
+  [[nodiscard]] std::unique_ptr<Follower> make_follower(const Model& start);
   [[nodiscard]] double verification_seconds() const { return verification_seconds_; }
 
   /// Applies the corrections known so far, and works out the standard errors.
@@ -85,6 +86,7 @@ class Assessor {
   std::optional<JointModel> joint_;
   std::optional<CachedScore> joint_score_;
   Target fast_target_;
+  ModelPool pool_;
   Verifier verifier_;
   std::deque<CorrectedScore> corrected_;
   double verification_seconds_ = 0;
