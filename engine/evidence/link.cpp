@@ -144,7 +144,7 @@ std::optional<Residual> gain_from(const std::vector<VariableSet>& generators,
     }
     gibbs.sweep(parameters, random);
     if (draw >= 0) {
-      point = generator.drawn;
+      point = generator.log_drawn();
       cells_to_parameters(point, generator.shape);
       for (const std::size_t cell : density.corners()) {
         point[cell] -= parameters[generator.parameters[cell]];

@@ -18,6 +18,7 @@ namespace {
 // stays negligible in any sum above e^-345.
 constexpr double most_drift = 150;
 constexpr double least_sum = 1e-150;
+constexpr double least_quick_sum = 1e-30;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double small_table = 256;
 // Far above the limit on a component, because a part of one can get a worse cover than the whole.
@@ -144,12 +145,63 @@ const BayesianIpf::Generator& BayesianIpf::generator(const VariableSet& variable
   return *std::ranges::find(generators_, variables, &Generator::variables);
 }
 
-void BayesianIpf::Table::sum(std::span<const int> cells, std::span<double> log_sums) {
+std::vector<double> BayesianIpf::Generator::log_drawn() const {
+  std::vector<double> logs = drawn;
+  if (!has_drawn_logs) {
+    take_logarithms(logs);
+  }
+  return logs;
+}
+
+inline void BayesianIpf::Table::refresh() {
   if (drift > most_drift) {
     means = log_means;
     log_scale = exponentiate_scaled(means);
     drift = 0;
   }
+}
+
+bool BayesianIpf::Table::redraw_quickly(Generator& generator, std::span<double> shifts,
+                                        Random& random) {
+  if (std::ranges::min(generator.counts) < 1) {
+    return false;
+  }
+  refresh();
+  const std::size_t width = generator.cells.size() / shifts.size();
+  const auto group = [&](std::size_t index) {
+    return std::span(generator.cells).subspan(index * width, width);
+  };
+  for (std::size_t index = 0; index < shifts.size(); ++index) {
+    double total = 0;
+    for (const int cell : group(index)) {
+      total += means[cell];
+    }
+    if (total < least_quick_sum) {
+      return false;
+    }
+    shifts[index] = total;
+  }
+  for (std::size_t index = 0; index < shifts.size(); ++index) {
+    generator.drawn[index] = random.gamma_variate(generator.counts[index]);
+  }
+  double widest = 0;
+  for (std::size_t index = 0; index < shifts.size(); ++index) {
+    const double factor = generator.drawn[index] / shifts[index];
+    const double log_factor = std::log(factor);
+    const double step = shifts[index] = log_factor - log_scale;
+    widest = std::max(widest, std::abs(log_factor));
+    for (const int cell : group(index)) {
+      means[cell] *= factor;
+      log_means[cell] += step;
+    }
+  }
+  drift += widest;
+  log_scale = 0;
+  return true;
+}
+
+void BayesianIpf::Table::sum(std::span<const int> cells, std::span<double> log_sums) {
+  refresh();
   const std::size_t width = cells.size() / log_sums.size();
   for (std::size_t index = 0; index < log_sums.size(); ++index) {
     const auto group = cells.subspan(index * width, width);
@@ -236,13 +288,16 @@ void BayesianIpf::visit(Clique& clique, std::span<double> parameters, Random& ra
   for (const int index : clique.generators) {
     Generator& generator = generators_[index];
     shifts_.resize(generator.counts.size());
-    clique.table.sum(generator.cells, shifts_);
-    for (std::size_t cell = 0; cell < shifts_.size(); ++cell) {
-      generator.drawn[cell] =
-          generator.counts[cell] > 0 ? random.log_gamma_variate(generator.counts[cell]) : 0;
-      shifts_[cell] = generator.drawn[cell] - shifts_[cell];
+    generator.has_drawn_logs = !clique.table.redraw_quickly(generator, shifts_, random);
+    if (generator.has_drawn_logs) {
+      clique.table.sum(generator.cells, shifts_);
+      for (std::size_t cell = 0; cell < shifts_.size(); ++cell) {
+        generator.drawn[cell] =
+            generator.counts[cell] > 0 ? random.log_gamma_variate(generator.counts[cell]) : 0;
+        shifts_[cell] = generator.drawn[cell] - shifts_[cell];
+      }
+      clique.table.shift(generator.cells, shifts_);
     }
-    clique.table.shift(generator.cells, shifts_);
     cells_to_parameters(shifts_, generator.shape);
     for (std::size_t cell = 1; cell < shifts_.size(); ++cell) {
       parameters[generator.parameters[cell]] += shifts_[cell];

@@ -41,12 +41,15 @@ class BayesianIpf {
     VariableSet variables;
     std::vector<int> shape;
     /// By cell of its margin: the count, the number of the parameter (-1 for the intercept), and
-    /// the log gamma variate of the last sweep.
+    /// the gamma variate of the last sweep.
     std::vector<double> counts;
     std::vector<int> parameters{};
     std::vector<double> drawn{};
+    bool has_drawn_logs = true;
     /// Its clique's cells, those of one margin cell together.
     std::vector<int> cells{};
+
+    [[nodiscard]] std::vector<double> log_drawn() const;
   };
 
   /// It must be one of the design's generators.
@@ -62,6 +65,9 @@ class BayesianIpf {
     // How far any mean can have been scaled since they were last worked out, on the log scale.
     double drift = 0;
 
+    void refresh();
+    /// Redraws a margin with one logarithm a cell, where its counts and means are not tiny.
+    bool redraw_quickly(Generator& generator, std::span<double> shifts, Random& random);
     void sum(std::span<const int> cells, std::span<double> log_sums);
     void shift(std::span<const int> cells, std::span<const double> shifts);
   };

@@ -33,11 +33,9 @@ double Random::exponential() { return boost::random::exponential_distribution<>(
 
 double Random::normal() { return boost::random::normal_distribution<>()(*this); }
 
-// Marsaglia and Tsang's method, which Boost.Random lacks, kept on the log scale. A small shape
-// uses Gamma(a) = Gamma(a + 1) * U^(1/a).
-double Random::log_gamma_variate(double shape) {
-  const double shift = shape < 1 ? -exponential() / shape : 0;
-  const double centre = (shape < 1 ? shape + 1 : shape) - (1.0 / 3);
+// Marsaglia and Tsang's method, which Boost.Random lacks.
+double Random::gamma_variate(double shape) {
+  const double centre = shape - (1.0 / 3);
   const double spread = 1 / std::sqrt(9 * centre);
   while (true) {
     const double deviate = normal();
@@ -50,9 +48,15 @@ double Random::log_gamma_variate(double shape) {
     const double level = uniform();
     if (level < 1 - (0.0331 * square * square) ||
         std::log(level) < (square / 2) + (centre * ((3 * std::log1p(step)) - excess))) {
-      return std::log(centre * (1 + step) * (1 + step) * (1 + step)) + shift;
+      return centre * (1 + step) * (1 + step) * (1 + step);
     }
   }
+}
+
+// A small shape uses Gamma(a) = Gamma(a + 1) * U^(1/a).
+double Random::log_gamma_variate(double shape) {
+  const double shift = shape < 1 ? -exponential() / shape : 0;
+  return std::log(gamma_variate(shape < 1 ? shape + 1 : shape)) + shift;
 }
 
 }  // namespace primejump

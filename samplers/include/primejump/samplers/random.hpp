@@ -51,6 +51,8 @@ class Random {
   int below(int count) { return static_cast<int>(uniform() * count); }
   double exponential();
   double normal();
+  /// For a shape of at least 1.
+  double gamma_variate(double shape);
   /// The logarithm of a Gamma(shape) variate, finite even where the variate would round to 0.
   double log_gamma_variate(double shape);
 
