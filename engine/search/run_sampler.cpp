@@ -29,6 +29,10 @@ constexpr std::int64_t least_steps = 40'000;
 constexpr double chain_share = 0.8;
 // A round that must grow more than this is better turned into warm-up for a longer one.
 constexpr double most_growth = 4;
+// The joint sampler gains little from a longer warm-up, and its draws are dearer than its
+// integrals.
+constexpr double most_joint_growth = 64;
+constexpr double joint_integral_share = 0.3;
 // Below this efficiency of the weights, chains switch to the corrected score.
 constexpr double least_efficiency = 0.4;
 constexpr int most_corrections = 3;
@@ -202,11 +206,18 @@ class SamplerRun {
   }
 
   /// Nothing if the round is not worth extending to the end.
-  [[nodiscard]] std::optional<double> growth_to_finish(const Findings& findings) const {
+  [[nodiscard]] std::optional<double> growth_to_finish(Findings& findings) {
+    if (!findings.agreement || !findings.agreement->is_fair() ||
+        shortfall(findings) > (is_collapsed() ? most_growth : most_joint_growth)) {
+      return std::nullopt;
+    }
+    if (is_collapsed()) {
+      return std::max(1.1 * shortfall(findings), 1.25);
+    }
+    assessor_->verify(findings, joint_integral_share * options_->tolerance, calibration_share / 4);
+    // A short round's errors are rough, and the largest of them is too large.
     const double needed = shortfall(findings);
-    return findings.agreement->is_fair() && needed <= most_growth
-               ? std::optional(std::max(1.1 * needed, 1.25))
-               : std::nullopt;
+    return needed > 2 ? 0.7 * needed : std::max(needed, 1.15);
   }
 
   /// True if that started a round on the corrected score.
@@ -268,10 +279,16 @@ class SamplerRun {
 
   /// How many times longer the round must be, at a guess. At most 1 if it is long enough.
   [[nodiscard]] double shortfall(const Findings& findings) const {
-    const double share =
-        findings.uncertainty.largest_of_terms() <= options_->tolerance ? 1 : chain_share;
-    const double precision =
-        std::pow(findings.chain_uncertainty.largest_of_terms() / (share * options_->tolerance), 2);
+    const double chains =
+        std::pow(findings.chain_uncertainty.largest_of_terms() / options_->tolerance, 2);
+    const double all = std::pow(findings.uncertainty.largest_of_terms() / options_->tolerance, 2);
+    double room = chain_share * chain_share;
+    if (all <= 1) {
+      room = 1;
+    } else if (!has_scores()) {
+      room = std::max(room, 1 - (all - chains));
+    }
+    const double precision = chains / room;
     const Agreement agreement = findings.agreement.value_or(Agreement());
     return std::max({precision, agreement.shortfall(), agreement.has_enough_draws ? 0.0 : 2.0});
   }

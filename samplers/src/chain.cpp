@@ -118,8 +118,15 @@ int Chain::first_rung_steps() const {
 }
 
 void Chain::scan(const std::stop_token& stop) {
+  const int turn = kernel_.moves().steps_per_rung;
+  int left = first_rung_steps();
+  // Where models count by their visits alone, one draw a scan would waste most of the first rung.
+  for (; target_.latent != nullptr && left > turn && !stop.stop_requested(); left -= turn) {
+    advance(0, turn, stop);
+    record();
+  }
   for (std::size_t rung = 0; rung < replicas_.size(); ++rung) {
-    advance(rung, rung == 0 ? first_rung_steps() : kernel_.moves().steps_per_rung, stop);
+    advance(rung, rung == 0 ? left : turn, stop);
   }
   if (stop.stop_requested()) {
     return;
