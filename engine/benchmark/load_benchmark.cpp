@@ -197,6 +197,11 @@ BenchmarkTable read_benchmark_table(const Field& field, const Common& common) {
   BenchmarkTable table{
       .name = field.name(),
       .analysis = simulation ? Analysis(config, std::move(simulation->table)) : Analysis(config)};
+  if (table.analysis.table().holes().hides_cases()) {
+    field.fail(
+        "a benchmark follows the evidence of the best model, which is not known for a table with "
+        "missing values or unobserved cells. Set data.missing: drop, or choose another table.");
+  }
   table.analysis.check();
   if (simulation) {
     table.truth = simulation->model.graph();

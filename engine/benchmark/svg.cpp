@@ -18,6 +18,7 @@ constexpr double top = 70;
 constexpr double bottom = 410;
 constexpr double legend_spacing = 22;
 constexpr int most_decades = 8;
+constexpr double most_steps = 7;
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -47,6 +48,17 @@ std::string rule(double x1, double y1, double x2, double y2, std::string_view at
                      attributes);
 }
 
+/// The least of 1, 2 or 5 times a power of ten that is at least this.
+double round_step(double least) {
+  const double decade = std::pow(10, std::floor(std::log10(least)));
+  for (const double digit : {1, 2, 5}) {
+    if (digit * decade >= least) {
+      return digit * decade;
+    }
+  }
+  return 10 * decade;
+}
+
 class Axis {
  public:
   struct Tick {
@@ -58,8 +70,14 @@ class Axis {
   /// A logarithmic axis spans the whole decades that hold the values.
   Axis(Chart::Scale scale, std::vector<double> values, double start, double end)
       : is_log_(scale == Chart::Scale::logarithmic), start_(start), end_(end) {
-    std::erase_if(values, [](double value) { return value <= 0 || !std::isfinite(value); });
-    if (is_log_ && !values.empty()) {
+    std::erase_if(
+        values, [this](double value) { return (is_log_ && value <= 0) || !std::isfinite(value); });
+    if (scale == Chart::Scale::linear && !values.empty()) {
+      const auto [least, most] = std::ranges::minmax(values);
+      const double range = most > least ? most - least : 1;
+      low_ = least - (0.03 * range);
+      high_ = least + (1.03 * range);
+    } else if (is_log_ && !values.empty()) {
       high_ = std::ceil(std::log10(std::ranges::max(values)));
       low_ = std::clamp(std::floor(std::log10(std::ranges::min(values))), high_ - most_decades,
                         high_ - 1);
@@ -78,11 +96,14 @@ class Axis {
   [[nodiscard]] std::vector<Tick> ticks() const {
     std::vector<Tick> ticks;
     const auto add = [&](double value, bool is_major) {
-      ticks.push_back({position(value), is_major ? fmt::format("{:g}", value) : ""});
+      ticks.push_back(
+          {position(value), is_major ? fmt::format("{:.{}g}", value, is_log_ ? 6 : 10) : ""});
     };
     if (!is_log_) {
-      for (int tenths = 0; tenths <= 10; ++tenths) {
-        add(tenths / 10.0, tenths % 2 == 0);
+      const double half = round_step((high_ - low_) / most_steps) / 2;
+      for (auto count = std::llround(std::ceil(low_ / half));
+           static_cast<double>(count) * half <= high_; ++count) {
+        add(static_cast<double>(count) * half, count % 2 == 0);
       }
       return ticks;
     }
@@ -190,7 +211,7 @@ std::string lines(const Chart& chart, const Axis& x_axis, const Axis& y_axis) {
 
 std::string to_svg(const Chart& chart) {
   const std::vector<double> xs = coordinates(chart, &Chart::Point::x);
-  const Axis x_axis(Chart::Scale::logarithmic, xs, left, right);
+  const Axis x_axis(chart.x_scale, xs, left, right);
   const Axis y_axis(chart.y_scale, coordinates(chart, &Chart::Point::y), bottom, top);
   const double height =
       std::max(bottom + 60, top + (legend_spacing * static_cast<double>(chart.groups.size() + 1)));
@@ -206,6 +227,12 @@ std::string to_svg(const Chart& chart) {
   svg += label(left, 52, chart.subtitle, "fill='#555555'", 110);
   svg += xs.empty() ? label(centre, middle, "Nothing was measured", "text-anchor='middle'")
                     : grid(x_axis, y_axis);
+  if (chart.band) {
+    const double from = x_axis.position(chart.band->first);
+    svg += fmt::format(
+        "<rect x='{:.1f}' y='{}' width='{:.1f}' height='{}' fill='{}' opacity='0.1'/>\n", from, top,
+        x_axis.position(chart.band->second) - from, bottom - top, colours[0]);
+  }
   svg += fmt::format("<rect x='{}' y='{}' width='{}' height='{}' fill='none' stroke='black'/>\n",
                      left, top, right - left, bottom - top);
   svg += label(centre, bottom + 44, chart.x_label, "text-anchor='middle'");

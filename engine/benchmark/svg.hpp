@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace primejump {
 
-/// A line chart whose horizontal axis is logarithmic.
+/// A line chart.
 struct Chart {
   struct Point {
     double x = 0;
@@ -23,16 +25,19 @@ struct Chart {
     std::vector<Line> details{};
   };
 
-  enum class Scale { logarithmic, zero_to_one };
+  enum class Scale { logarithmic, zero_to_one, linear };
 
   std::string title;
   std::string subtitle;
   std::string x_label;
   std::string y_label;
+  Scale x_scale = Scale::logarithmic;
   Scale y_scale = Scale::logarithmic;
   /// Holds each value until the next point, in place of joining marked points.
   bool as_steps = false;
   std::vector<Group> groups{};
+  /// A stretch of the horizontal axis to shade.
+  std::optional<std::pair<double, double>> band{};
 };
 
 /// A value that a logarithmic axis cannot show, such as zero, is drawn at its lower end.

@@ -28,12 +28,6 @@ Table read_data(const Config& config) {
   return read_table(config.data_file, config.data);
 }
 
-void refuse(bool is_present, const char* holes, const char* remedy) {
-  if (is_present) {
-    throw InputError(fmt::format("a table with {} cannot be analysed yet. {}", holes, remedy));
-  }
-}
-
 }  // namespace
 
 struct Analysis::Scores {
@@ -83,8 +77,6 @@ Problem Analysis::problem() const { return problem_at(0); }
 
 // Only the first alpha's score is kept: each of the others serves one search.
 Problem Analysis::problem_at(std::size_t alpha_index) const {
-  refuse(table_.holes().has_gaps(), "missing values", "Set data.missing: drop.");
-  refuse(table_.holes().unobserved.has_value(), "unobserved cells", "Remove data.unobserved.");
   Problem problem = config_.problem;
   ConjugateOptions conjugate = config_.conjugate;
   conjugate.alpha = alphas()[alpha_index];
@@ -128,6 +120,13 @@ Result Analysis::search(const Observer& observer) const {
 }
 
 Comparison Analysis::score(std::span<const std::string> models, std::stop_token stop) const {
+  if (const Holes& holes = table_.holes(); holes.hides_cases()) {
+    throw InputError(fmt::format(
+        "with {}, a model's evidence has no closed form, and the search never computes it. The "
+        "probabilities that 'primejump run' gives compare the models{}.",
+        holes.unobserved ? "unobserved cells" : "missing values",
+        holes.unobserved ? "" : "; or set data.missing: drop to score the complete cases"));
+  }
   const std::vector<std::string> names = table_.variable_names();
   std::vector<Model> parsed;
   for (const std::string& model : models) {

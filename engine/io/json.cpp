@@ -3,6 +3,7 @@
 #include "io/json_document.hpp"
 #include "io/names.hpp"
 #include "parameters/parameter_report.hpp"
+#include "population/report.hpp"
 #include "prior/prior_json.hpp"
 #include "sensitivity/report.hpp"
 
@@ -113,6 +114,7 @@ std::string to_json(const Table& table, const Result& result) {
   Json median;
   median["generators"] = generators_json(result.median_model.generators(), names);
   document.add("median_model", median);
+  add_population(document, result.population);
   add_averages(document, result);
   add_sensitivity(document, result);
   document.add("reweighted", result.reweighted);

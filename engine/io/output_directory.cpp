@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include <fmt/core.h>
@@ -30,7 +31,13 @@ struct Run {
 struct Output {
   const char* name;
   std::string (*contents)(const Run&);
+  bool is_of_population = false;
 };
+
+template <std::string (*write)(const Population&)>
+std::string of_population(const Run& run) {
+  return run.result.population ? write(*run.result.population) : "";
+}
 
 // result.json is replaced last: whoever finds a new one finds the rest.
 constexpr std::array outputs{
@@ -42,6 +49,8 @@ constexpr std::array outputs{
     Output{"draws.csv", [](const Run& run) { return draws_csv(run.result); }},
     Output{"parameters.csv", [](const Run& run) { return parameters_csv(run.result); }},
     Output{"parameter_draws.csv", [](const Run& run) { return parameter_draws_csv(run.result); }},
+    Output{"population.csv", of_population<population_csv>, true},
+    Output{"population.svg", of_population<population_svg>, true},
     Output{"graph.dot", [](const Run& run) { return to_dot(run.result); }},
     Output{"result.json", [](const Run& run) { return to_json(run.table, run.result); }},
 };
@@ -56,9 +65,23 @@ std::string resolve(Config config) {
                      version(), to_yaml(config));
 }
 
-OutputFiles claim_files(const Config& config, const Table& table, Overwrite overwrite) {
-  std::vector<std::string> names(outputs.size());
-  std::ranges::transform(outputs, names.begin(), &Output::name);
+// An earlier analysis's population must not stay beside these results.
+bool needs_population_files(const fs::path& directory, const Table& table) {
+  std::error_code error;
+  return table.holes().unobserved || (fs::exists(directory / "population.csv", error) &&
+                                      !Manifest(directory).entries_for("population.csv").empty());
+}
+
+std::vector<Output> chosen_outputs(bool has_population) {
+  std::vector<Output> chosen(outputs.begin(), outputs.end());
+  std::erase_if(chosen, [=](const Output& one) { return one.is_of_population && !has_population; });
+  return chosen;
+}
+
+OutputFiles claim_files(const Config& config, const Table& table, Overwrite overwrite,
+                        bool has_population) {
+  std::vector<std::string> names;
+  std::ranges::transform(chosen_outputs(has_population), std::back_inserter(names), &Output::name);
   try {
     return {config.output_directory, std::move(names), analysis_fingerprint(config, table),
             overwrite};
@@ -109,12 +132,13 @@ std::string analysis_fingerprint(const Config& config, const Table& table) {
 OutputDirectory::OutputDirectory(const Config& config, const Table& table, Overwrite overwrite)
     : table_(table),
       resolved_config_(resolve(config)),
-      files_(claim_files(config, table, overwrite)) {}
+      has_population_(needs_population_files(config.output_directory, table)),
+      files_(claim_files(config, table, overwrite, has_population_)) {}
 
 OutputDirectory::Saved OutputDirectory::save(const Result& result) const {
   const Run run{.table = table_, .result = result, .resolved_config = resolved_config_};
-  std::vector<std::string> contents(outputs.size());
-  std::ranges::transform(outputs, contents.begin(),
+  std::vector<std::string> contents;
+  std::ranges::transform(chosen_outputs(has_population_), std::back_inserter(contents),
                          [&run](const Output& output) { return output.contents(run); });
   return files_.save(contents, result.stop_reason == StopReason::interrupted);
 }

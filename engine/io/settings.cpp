@@ -14,20 +14,12 @@ Setting start(const char* key, std::string& value) {
   Setting setting = text(key, value);
   setting.read = [&value](const Field& field) {
     if (field.is(Kind::list)) {
-      field.expected(R"(dispersed, empty, conditional, or a model in quotes such as "[a,b][b,c]")");
+      field.expected(
+          R"(auto, dispersed, empty, conditional, or a model in quotes such as "[a,b][b,c]")");
     }
     value = field.text();
   };
   return setting;
-}
-
-// A key that is accepted only where it asks for nothing.
-Setting unsupported(const char* key) {
-  return {.key = key, .read = [](const Field& field) {
-            if (!field.is_empty() && !field.is_false()) {
-              field.fail("this setting is not supported in this version. Remove it.");
-            }
-          }};
 }
 
 std::vector<Setting> search_settings(Config& config) {
@@ -47,7 +39,6 @@ std::vector<Setting> search_settings(Config& config) {
       plain("search.steps", config.search.steps),
       plain("search.memory", config.search.memory),
       plain("search.verify", config.search.verify),
-      unsupported("population.all_lists_term"),
       text("output.directory", config.output_directory),
       plain("output.models", config.search.listed_models),
   };
@@ -57,8 +48,8 @@ std::vector<Setting> search_settings(Config& config) {
 
 std::vector<Setting> settings_of(Config& config) {
   std::vector<Setting> all;
-  for (const auto section :
-       {data_settings, prior_settings, search_settings, parameter_settings, conditional_settings}) {
+  for (const auto section : {data_settings, prior_settings, search_settings, population_settings,
+                             parameter_settings, conditional_settings}) {
     std::ranges::move(section(config), std::back_inserter(all));
   }
   return all;

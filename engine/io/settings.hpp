@@ -15,8 +15,8 @@ struct Setting {
   /// "section.name"
   std::string key;
   std::function<void(const Field&)> read;
-  /// The value as YAML on one line. Unset for a key that this version only tolerates.
-  std::function<std::string()> write{};
+  /// The value as YAML on one line.
+  std::function<std::string()> write;
   /// Whether the value is free text, which `--set` takes without quotes whatever it contains.
   bool is_text = false;
   /// Whether it has an entry per variable, so that `--set data.levels.Age=...` keeps the others.
@@ -28,6 +28,7 @@ struct Setting {
 
 [[nodiscard]] std::vector<Setting> data_settings(Config& config);
 [[nodiscard]] std::vector<Setting> prior_settings(Config& config);
+[[nodiscard]] std::vector<Setting> population_settings(Config& config);
 [[nodiscard]] std::vector<Setting> parameter_settings(Config& config);
 [[nodiscard]] std::vector<Setting> conditional_settings(Config& config);
 

@@ -10,6 +10,7 @@
 
 #include "io/names.hpp"
 #include "parameters/parameter_report.hpp"
+#include "population/report.hpp"
 #include "sensitivity/report.hpp"
 #include "text.hpp"
 
@@ -22,6 +23,8 @@ constexpr std::ptrdiff_t screen_height = 40;
 constexpr std::size_t most_models = 5;
 constexpr std::size_t most_terms = 4;
 constexpr std::size_t most_effects = 3;
+constexpr std::size_t most_sizes = 3;
+constexpr std::ptrdiff_t least_inclusion_lines = 10;
 constexpr double least_notable_term = 0.05;
 
 std::string fixed(std::optional<double> number, int decimals) {
@@ -41,6 +44,7 @@ std::string opening(const Result& result) {
   if (result.prior) {
     text += wrap(result.prior->describe(result.variable_names), 2);
   }
+  text += describe_gaps(result.hidden);
   text += wrap(result.verdict, 4);
   if (!result.warnings.empty()) {
     text += wrap(fmt::format("{}: {}", counted(result.warnings.size(), "warning"),
@@ -170,10 +174,12 @@ std::string inclusions(const Result& result, std::size_t height) {
 }  // namespace
 
 std::string Result::summary() const {
-  const std::string above = opening(*this) + top_models(*this);
+  const std::string above =
+      opening(*this) + describe_population(population, most_sizes) + top_models(*this);
   const std::string effects = parameters ? describe_averages(*parameters, most_effects) : "";
-  return above + inclusions(*this, screen_height - std::ranges::count(above + effects, '\n')) +
-         effects + sensitivity_summary(*this);
+  const std::ptrdiff_t room = screen_height - std::ranges::count(above + effects, '\n');
+  return above + inclusions(*this, std::max(room, least_inclusion_lines)) + effects +
+         sensitivity_summary(*this);
 }
 
 }  // namespace primejump

@@ -52,6 +52,10 @@ void report_inclusion(Result& result, const Findings& findings, const Verifier& 
 void report_models(Result& result, const Findings& findings, const Verifier& verifier,
                    const CachedScore& fast, std::uint64_t seed, const std::stop_token& stop);
 
+/// Sets the result's draws of the table's hidden cases.
+void report_hidden_cases(Result& result, const Findings& findings, const Verifier& verifier,
+                         const Table& table);
+
 /// Sets whether the result has converged, its verdict and its warnings, from all the rest.
 void report_verdict(Result& result, const Findings& findings, const Score& score,
                     const SearchOptions& options);

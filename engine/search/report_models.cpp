@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <numeric>
+#include <unordered_map>
 
 #include <tbb/parallel_for.h>
 
 #include <primejump/samplers/random.hpp>
+#include <primejump/table/gaps.hpp>
 
 #include "search/findings.hpp"
 #include "search/verification.hpp"
@@ -68,6 +71,25 @@ void report_models(Result& result, const Findings& findings, const Verifier& ver
                        .log_posterior = candidate.scored.log_posterior(),
                        .log_weight = candidate.log_weight - posterior.log_mean_weight()});
       result.reweighted = result.reweighted || candidate.log_weight != 0;
+    }
+  }
+}
+
+void report_hidden_cases(Result& result, const Findings& findings, const Verifier& verifier,
+                         const Table& table) {
+  const Gaps gaps = count_gaps(table);
+  HiddenCases& hidden = result.hidden.emplace(HiddenCases{
+      .missing_values = gaps.missing_values, .incomplete_cases = gaps.incomplete_cases});
+  std::unordered_map<Model, double> weights;
+  for (int chain = 0; chain < std::ssize(findings.latent_traces); ++chain) {
+    for (const auto& snapshot : findings.latent_traces[chain].snapshots.kept()) {
+      const auto [entry, is_new] = weights.try_emplace(snapshot->model);
+      if (is_new) {
+        constexpr double farthest = 300;
+        entry->second = std::exp(
+            std::clamp(findings.log_weight_of(snapshot->model, verifier), -farthest, farthest));
+      }
+      hidden.draws.push_back({.snapshot = snapshot, .chain = chain, .weight = entry->second});
     }
   }
 }

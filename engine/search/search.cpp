@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "population/estimate.hpp"
 #include "search/settings.hpp"
 #include "search/strategies.hpp"
 
@@ -42,6 +43,10 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
                     .stop = supervisor.stop(Supervisor::Phase::report)});
   result.stop_reason = supervisor.interrupted() ? StopReason::interrupted : outcome.stop_reason;
   report_verdict(result, findings, *problem.score, options);
+  if (const Table* table = assessor.incomplete_table()) {
+    report_hidden_cases(result, findings, assessor.verifier(), *table);
+    estimate_population(result, *table, problem.population, options.seed);
+  }
   result.timing = {.seconds = supervisor.seconds_elapsed(),
                    .search_seconds = outcome.search_seconds,
                    .verification_seconds = assessor.verification_seconds(),

@@ -26,6 +26,7 @@ class OutputDirectory {
  private:
   const Table& table_;
   std::string resolved_config_;
+  bool has_population_;
   OutputFiles files_;
 };
 

@@ -9,7 +9,10 @@
 #include <primejump/evidence/evidence.hpp>
 #include <primejump/graphs/model.hpp>
 #include <primejump/parameters/parameter_table.hpp>
+#include <primejump/population/hidden_cases.hpp>
+#include <primejump/population/population.hpp>
 #include <primejump/prior/prior_used.hpp>
+#include <primejump/samplers/move.hpp>
 #include <primejump/samplers/space.hpp>
 #include <primejump/sensitivity/sensitivity.hpp>
 
@@ -103,6 +106,8 @@ struct Diagnostics {
   std::int64_t integrals_verified = 0;
   /// The search's counted work, in rough microseconds.
   double work = 0;
+  /// Of SearchOptions::moves, at temperature 1 after warm-up, over all chains.
+  std::vector<MoveCounts> moves{};
 };
 
 /// A moment at which the chains reached a model better than any before.
@@ -151,6 +156,11 @@ struct Result {
   std::vector<std::vector<Draw>> draws;
   /// Whether any draw has a weight.
   bool reweighted = false;
+
+  /// Set if the table has missing values or unobserved cells. Models then have no log evidence.
+  std::optional<HiddenCases> hidden;
+  /// Set if it has unobserved cells, unless the run was too short.
+  std::optional<Population> population;
 
   /// Averaged over the models. Set by average_parameters(), which Analysis::search() calls.
   std::optional<ParameterTable> parameters;
