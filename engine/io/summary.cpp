@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <primejump/graphs/notation.hpp>
+#include <primejump/samplers/leaps.hpp>
 #include <primejump/search/result.hpp>
 
 #include "io/names.hpp"
@@ -52,23 +53,6 @@ std::string opening(const Result& result) {
                  3);
   }
   return text;
-}
-
-// The terms that a search in this space adds and removes, sorted.
-std::vector<VariableSet> choices_in(const Model& model, Space space) {
-  std::vector<VariableSet> terms;
-  if (space == Space::hierarchical) {
-    terms = terms_of(model.generators());
-  } else {
-    const Graph graph = model.graph();
-    for (int first = 0; first < graph.vertex_count(); ++first) {
-      for (const int second : graph.neighbours(first) - VariableSet::first(first)) {
-        terms.push_back({first, second});
-      }
-    }
-  }
-  std::ranges::sort(terms);
-  return terms;
 }
 
 // Good models differ in a term or two, which is hard to see when each is written out.
