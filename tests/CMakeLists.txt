@@ -15,7 +15,7 @@ endfunction()
 
 foreach(part graphs samplers engine/table engine/evidence engine/joint engine/search
         engine/parameters engine/prior engine/sensitivity engine/conditional engine/io
-        engine/geometry engine/simulation engine/benchmark engine/cli)
+        engine/geometry engine/simulation engine/benchmark engine/service engine/cli)
   add_subdirectory(${part})
 endforeach()
 

@@ -30,7 +30,13 @@ class ConfigLoader {
  public:
   explicit ConfigLoader(Config& config) : config_(config), settings_(settings_of(config)) {}
 
-  void add_file(const fs::path& file) {
+  void add_input(const fs::path& file) {
+    const std::string extension = lower_case(file.extension().string());
+    if (extension != ".yaml" && extension != ".yml") {
+      config_.data_file = file;
+      return;
+    }
+    config_.output_directory = file.parent_path() / config_.output_directory;
     file_ = file.string();
     values_.push_back(read_yaml_file(file));
     for (const Field& field : Field(values_.back(), "", file_).map("data: {file: table.csv}")) {
@@ -55,10 +61,14 @@ class ConfigLoader {
                                    in_quotes(assignment)));
     }
     try {
-      values_.push_back(parse_override(key, assignment.substr(equals + 1)));
+      add_override(key, parse_override(key, assignment.substr(equals + 1)));
     } catch (const YamlError& error) {
       throw InputError(fmt::format("--set {}: {}", key, error.what()));
     }
+  }
+
+  void add_override(const std::string& key, YamlValue value) {
+    values_.push_back(std::move(value));
     if (const Setting* const parent = find_parent(key)) {
       // The rest of the key names one entry, and may have dots of its own, as variables do.
       values_.back().key = key.substr(parent->key.size() + 1);
@@ -198,13 +208,7 @@ Config load_layered_config(const fs::path& input, std::span<const Field> layers,
                            std::span<const std::string> overrides) {
   Config config;
   ConfigLoader loader(config);
-  const std::string extension = lower_case(input.extension().string());
-  if (extension == ".yaml" || extension == ".yml") {
-    config.output_directory = input.parent_path() / config.output_directory;
-    loader.add_file(input);
-  } else {
-    config.data_file = input;
-  }
+  loader.add_input(input);
   for (const Field& layer : layers) {
     loader.add_layer(layer);
   }
@@ -217,6 +221,17 @@ Config load_layered_config(const fs::path& input, std::span<const Field> layers,
         "{}: data.file: no table is named. Add a line such as 'data: {{file: table.csv}}'.",
         input.string()));
   }
+  return config;
+}
+
+Config load_config_with(const fs::path& input, std::span<const YamlValue> overrides) {
+  Config config;
+  ConfigLoader loader(config);
+  loader.add_input(input);
+  for (const YamlValue& value : overrides) {
+    loader.add_override(value.key, value);
+  }
+  loader.read();
   return config;
 }
 

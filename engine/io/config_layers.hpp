@@ -19,4 +19,9 @@ namespace primejump {
                                          std::span<const Field> layers,
                                          std::span<const std::string> overrides);
 
+/// load_config, with overrides that are already values, each under its dotted key. The input may be
+/// empty, and need not name a table.
+[[nodiscard]] Config load_config_with(const std::filesystem::path& input,
+                                      std::span<const YamlValue> overrides);
+
 }  // namespace primejump

@@ -107,6 +107,9 @@ template std::int64_t Field::integer() const;
 template std::uint64_t Field::integer() const;
 
 std::vector<Field> Field::list(std::string_view example) const {
+  if (value_->may_be_list) {
+    return {*this};
+  }
   return items(Kind::list, fmt::format("a list, such as {}", example));
 }
 

@@ -27,6 +27,9 @@ class Field {
   /// "survey.yaml:12:" or "--set".
   [[nodiscard]] std::string origin() const;
   [[nodiscard]] bool is(YamlValue::Kind kind) const { return value_->kind == kind; }
+  [[nodiscard]] bool may_be_list() const {
+    return is(YamlValue::Kind::list) || value_->may_be_list;
+  }
   /// Null, or a list or map without items.
   [[nodiscard]] bool is_empty() const;
   [[nodiscard]] bool is_false() const;

@@ -94,7 +94,7 @@ void read(const Field& field, NamedTerms& terms) {
   constexpr std::string_view example = "[[a, b], [b, c]]";
   terms.clear();
   for (const Field& term : field.list(example)) {
-    if (!term.is(Kind::list)) {
+    if (!term.may_be_list()) {
       field.expected(fmt::format("a list of terms, each in brackets, such as {}", example));
     }
     read(term, terms.emplace_back());

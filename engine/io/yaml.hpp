@@ -21,6 +21,8 @@ struct YamlValue {
   std::string key{};
   /// From 1. Inside a map, the line of its key.
   int line = 1;
+  /// A scalar from R, which cannot tell one from a list of one.
+  bool may_be_list = false;
 };
 
 class YamlError : public std::runtime_error {

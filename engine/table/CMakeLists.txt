@@ -1,6 +1,7 @@
 target_sources(primejump_engine PRIVATE
   cell_numbers.cpp coded_rows.cpp count_column.cpp counter.cpp counting_kernels.cpp counts.cpp
-  declared_cells.cpp false_gaps.cpp gaps.cpp layout.cpp levels.cpp messages.cpp missing.cpp
+  declared_cells.cpp false_gaps.cpp gaps.cpp layout.cpp levels.cpp memory_sheet.cpp messages.cpp
+  missing.cpp
   patterns.cpp profile.cpp read_table.cpp records.cpp selection.cpp shape.cpp sheet.cpp table.cpp
   tabulate.cpp text_file.cpp totals.cpp words.cpp)
 

@@ -187,9 +187,11 @@ void note_respellings(const Coding& coding, Notes& notes) {
 Coding code_levels(const Sheet& sheet, const SheetColumn& column, const ReadOptions& options,
                    Notes& notes) {
   const auto declared = options.levels.find(column.name);
-  Coding coding = declared == options.levels.end()
-                      ? code_found_levels(sheet, column)
-                      : code_declared_levels(sheet, column, declared->second);
+  const bool is_declared = declared != options.levels.end();
+  Coding coding =
+      is_declared || !column.levels.empty()
+          ? code_declared_levels(sheet, column, is_declared ? declared->second : column.levels)
+          : code_found_levels(sheet, column);
   if (!coding.declared) {
     check_undeclared_codes(sheet, column, notes);
     check_no_near_duplicates(sheet, column);

@@ -13,7 +13,8 @@ void stop(const std::string& file, const std::string& problem) {
 }
 
 void stop(const std::string& file, std::size_t line, const std::string& problem) {
-  stop(fmt::format("{}, line {}", file, line), problem);
+  // Columns in memory have no line of names.
+  stop(line == 0 ? file : fmt::format("{}, line {}", file, line), problem);
 }
 
 void ShortList::add(std::string item) {

@@ -132,7 +132,9 @@ const SheetColumn& find_column(const Sheet& sheet, const std::string& name,
 }
 
 bool is_declared_variable(const SheetColumn& column, const ReadOptions& options) {
-  return options.levels.contains(column.name) || is_listed(column.name, options);
+  // Identifiers are often factors too.
+  const bool is_factor = !column.levels.empty() && !column.identifies_rows();
+  return is_factor || options.levels.contains(column.name) || is_listed(column.name, options);
 }
 
 void check_options(const Sheet& sheet, const ReadOptions& options) {

@@ -29,6 +29,8 @@ struct SheetColumn {
   std::vector<SheetValue> values;
   /// For each row, an index into `values`.
   std::vector<std::uint32_t> codes;
+  /// Those that a factor in memory brings with it.
+  std::vector<std::string> levels;
 
   [[nodiscard]] const SheetValue& at(std::size_t row) const { return values[codes[row]]; }
   /// Whether no two rows have the same value.
@@ -38,6 +40,7 @@ struct SheetColumn {
 /// The header and rows of a file, before any column has a meaning.
 struct Sheet {
   std::string file;
+  bool is_file = true;
   Layout layout;
   std::vector<SheetColumn> columns;
   /// The line on which each row starts.

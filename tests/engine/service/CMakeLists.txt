@@ -1,0 +1,1 @@
+primejump_add_test(service SOURCES service_test.cpp LIBRARIES primejump::engine)
