@@ -240,9 +240,6 @@ std::string to_yaml(const Config& config) {
   std::string yaml;
   std::string section;
   for (const Setting& setting : settings_of(copy)) {
-    if (!setting.write) {
-      continue;
-    }
     if (section != section_of(setting.key)) {
       section = section_of(setting.key);
       yaml += section + ":\n";

@@ -32,7 +32,6 @@ class Field {
   }
   /// Null, or a list or map without items.
   [[nodiscard]] bool is_empty() const;
-  [[nodiscard]] bool is_false() const;
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool boolean() const;
@@ -50,6 +49,7 @@ class Field {
   [[noreturn]] void expected(std::string_view what) const;
 
  private:
+  [[nodiscard]] bool is_false() const;
   [[nodiscard]] std::vector<Field> items(YamlValue::Kind kind, std::string_view what) const;
 
   const YamlValue* value_;

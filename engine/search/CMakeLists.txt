@@ -3,4 +3,3 @@ target_sources(primejump_engine PRIVATE
   rare_side.cpp report_inclusion.cpp
   report_models.cpp report_verdict.cpp result.cpp run_enumeration.cpp run_sampler.cpp search.cpp
   settings.cpp term_index.cpp uncertainty.cpp verification.cpp)
-add_subdirectory(../population population)
