@@ -4,6 +4,7 @@ primejump_add_layer(samplers
   src/chain.cpp
   src/climb.cpp
   src/connectivity.cpp
+  src/custom_score.cpp
   src/diagnostics.cpp
   src/ensemble.cpp
   src/enumeration.cpp
@@ -18,12 +19,14 @@ primejump_add_layer(samplers
   src/model_prior.cpp
   src/model_space.cpp
   src/move_tuner.cpp
+  src/mover.cpp
   src/proposals.cpp
   src/random.cpp
   src/route.cpp
   src/run_chains.cpp
   src/score.cpp
   src/trace.cpp
+  src/user_values.cpp
   src/walker.cpp)
 target_link_libraries(primejump_samplers PUBLIC primejump::graphs
                       PRIVATE Boost::headers Eigen3::Eigen TBB::tbb fmt::fmt)

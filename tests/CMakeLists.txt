@@ -15,7 +15,7 @@ endfunction()
 
 foreach(part graphs samplers engine/table engine/evidence engine/joint engine/search
         engine/parameters engine/prior engine/sensitivity engine/conditional engine/io
-        engine/geometry engine/simulation engine/benchmark engine/service engine/cli)
+        engine/geometry engine/simulation engine/benchmark engine/service engine/cli engine/embedding)
   add_subdirectory(${part})
 endforeach()
 
@@ -23,5 +23,12 @@ add_test(NAME consumer
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
                  -DWORK=${CMAKE_CURRENT_BINARY_DIR}/consumer -DGENERATOR=${CMAKE_GENERATOR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS_SANITIZE}"
-                 -DDATA=${PROJECT_SOURCE_DIR}/configs/data/czech.csv
+                 -DSOURCE=${PROJECT_SOURCE_DIR}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.cmake)
+# It compiles the examples and every header.
+set_tests_properties(consumer PROPERTIES TIMEOUT 900)
+
+add_test(NAME subproject
+         COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/consumer/parent
+                 -B ${CMAKE_CURRENT_BINARY_DIR}/parent -G ${CMAKE_GENERATOR}
+                 -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})

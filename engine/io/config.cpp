@@ -236,6 +236,9 @@ Config load_config_with(const fs::path& input, std::span<const YamlValue> overri
 }
 
 std::string to_yaml(const Config& config) {
+  if (!config.search.moves.empty()) {
+    throw SettingError("moves", "a function cannot be written to a config.");
+  }
   Config copy = config;
   std::string yaml;
   std::string section;

@@ -87,7 +87,8 @@ class SamplerRun {
                    .trace_capacity = trace_capacity(options, start.variable_count()),
                    .snapshots = snapshot_capacity(options, assessor),
                    .cache_bytes = MemoryShares(options.memory).chains,
-                   .budget = work_per_second * options.seconds}),
+                   .budget = work_per_second * options.seconds,
+                   .moves = options.moves}),
         pacer_(ensemble_, options.chains, supervisor) {}
 
   Outcome for_steps(std::int64_t steps) {
@@ -346,7 +347,8 @@ class SamplerRun {
                             .temperatures = round.ladder,
                             .oversized_models = round.counts.front().oversized,
                             .oversized_share = round.counts.front().oversized_share(),
-                            .screened = round.is_screened};
+                            .screened = round.is_screened,
+                            .moves = round.move_counts};
     for (std::size_t rung = 0; rung + 1 < round.counts.size(); ++rung) {
       diagnostics.swap_rates.push_back(round.counts[rung].swap_rate());
     }

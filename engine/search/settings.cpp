@@ -9,6 +9,7 @@
 #include <primejump/graphs/notation.hpp>
 #include <primejump/samplers/cached_score.hpp>
 #include <primejump/samplers/log_math.hpp>
+#include <primejump/samplers/mover.hpp>
 
 #include "conditional/division.hpp"
 #include "evidence/conjugate.hpp"
@@ -26,6 +27,8 @@ constexpr std::size_t most_enumerated = 1'000'000;
 constexpr std::size_t most_chosen = 40'000;
 constexpr std::size_t tiny_space = 128;
 constexpr double quick_cost = 1e6;
+// The built-in moves keep the rest, so that every model stays within reach.
+constexpr double most_custom_share = 0.9;
 
 template <class Number>
 void check_range(const char* key, Number value, Number least, Number most, const char* usual) {
@@ -171,15 +174,34 @@ Constraints find_constraints(const Problem& problem) {
   return constraints;
 }
 
+/// Users' moves settle what `auto` means, since no other sampler would make them.
+Sampler wanted_sampler(const Score& score, const SearchOptions& options) {
+  if (options.moves.empty()) {
+    return options.sampler;
+  }
+  check_moves(options.moves, most_custom_share);
+  if (const Table* table = table_with_hidden_cases(score);
+      table != nullptr && table->holes().unobserved) {
+    throw SettingError("moves",
+                       "unobserved cells need the joint sampler, whose moves also change the "
+                       "parameters. Remove the custom moves.");
+  }
+  if (options.sampler == Sampler::joint || options.sampler == Sampler::enumerate) {
+    throw SettingError("search.sampler",
+                       "only the collapsed sampler makes custom moves. Use auto or collapsed, or "
+                       "remove the moves.");
+  }
+  return Sampler::collapsed;
+}
+
 }  // namespace
 
-Plan make_plan(const Problem& problem, const SearchOptions& options) {
+ModelSpace make_space(const Problem& problem) {
   if (!problem.score || problem.score->variable_names().empty()) {
     throw SettingError("score",
                        "the problem has no score on any variable. Set Problem::score, for "
                        "instance to conjugate_score(table).");
   }
-  check_numbers(problem, options);
   const auto& names = problem.score->variable_names();
   if (names.size() > most_variables) {
     throw SettingError(
@@ -193,16 +215,22 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
                        "the pseudo-likelihood scores graphs, and cannot tell hierarchical models "
                        "apart. Use graphical or decomposable, or set search.score: conjugate.");
   }
-  Plan plan{.space = ModelSpace(problem.space, static_cast<int>(names.size()),
-                                find_constraints(problem))};
+  return {problem.space, static_cast<int>(names.size()), find_constraints(problem)};
+}
+
+Plan make_plan(const Problem& problem, const SearchOptions& options) {
+  check_numbers(problem, options);
+  Plan plan{.space = make_space(problem)};
+  const auto& names = problem.score->variable_names();
+  const Sampler wanted = wanted_sampler(*problem.score, options);
   const Connectivity connectivity = check_connectivity(plan.space);
   const bool connected = connectivity.verdict == Connectivity::Verdict::connected;
   if (connectivity.verdict == Connectivity::Verdict::empty) {
     refuse(plan.space, connectivity, names);
   }
-  if (const std::optional<Sampler> latent = latent_sampler(*problem.score, options.sampler)) {
+  if (const std::optional<Sampler> latent = latent_sampler(*problem.score, wanted)) {
     plan.sampler = *latent;
-  } else if (options.sampler == Sampler::enumerate) {
+  } else if (wanted == Sampler::enumerate) {
     plan.models = enumerate_models(plan.space, most_enumerated);
     if (!plan.models) {
       throw SettingError(
@@ -211,7 +239,7 @@ Plan make_plan(const Problem& problem, const SearchOptions& options) {
                       "the limit is {} models. Use auto or collapsed.",
                       name_of(problem.space), names.size(), most_enumerated));
     }
-  } else if (options.sampler == Sampler::automatic && !(options.steps && connected)) {
+  } else if (wanted == Sampler::automatic && !(options.steps && connected)) {
     plan.models = enumerate_models(plan.space, most_chosen);
     if (plan.models && connected && !is_quick_to_score(*plan.models, *problem.score)) {
       plan.models.reset();

@@ -24,7 +24,8 @@ struct Plan {
   return options.start == "dispersed" || options.start == "conditional";
 }
 
-/// Throws SettingError.
+/// These throw SettingError.
+[[nodiscard]] ModelSpace make_space(const Problem& problem);
 [[nodiscard]] Plan make_plan(const Problem& problem, const SearchOptions& options);
 
 }  // namespace primejump

@@ -7,6 +7,8 @@
 
 #include <primejump/samplers/log_math.hpp>
 
+#include "user_values.hpp"
+
 namespace primejump {
 namespace {
 
@@ -80,16 +82,17 @@ double CachedScore::log_evidence(const Component& component) const {
   for (const VariableSet& generator : component.generators) {
     sum += generator.hash();
   }
-  return recall(sum, [&] { return score_->log_evidence(component); });
+  return recall(sum, [&] { return checked_log_evidence(*score_, component); });
 }
 
 double CachedScore::log_saturated(std::span<const int> variables) const {
-  return recall(sum_of_keys(variables), [&] { return score_->log_evidence({set_of(variables)}); });
+  return recall(sum_of_keys(variables),
+                [&] { return checked_log_evidence(*score_, {set_of(variables)}); });
 }
 
 double CachedScore::log_conditional(int variable, std::span<const int> neighbours) const {
   return recall(sum_of_keys(neighbours) + mix_bits(variable_keys_[variable]),
-                [&] { return nodewise_->log_conditional(variable, set_of(neighbours)); });
+                [&] { return checked_log_conditional(*nodewise_, variable, set_of(neighbours)); });
 }
 
 double CachedScore::log_evidence(const Model& model) const {
@@ -112,6 +115,9 @@ double CachedScore::log_evidence(const Model& model) const {
   }
   for (const VariableSet& separator : parts.separators) {
     total -= log_evidence(Component{separator});
+    if (total == -log_zero) {
+      refuse_ruled_out_part(*score_, separator);
+    }
   }
   return total;
 }

@@ -23,6 +23,7 @@ Chain::Chain(const Target& target, const Model& start, Random random, const Chai
     : target_(target),
       random_(std::move(random)),
       kernel_(target, options.cache_bytes, options.tally_slots),
+      mover_(target, options.moves),
       snapshot_capacity_(options.snapshots),
       best_(replica_at(target, start)),
       milestones_{{.time = std::chrono::steady_clock::now(),
@@ -74,6 +75,7 @@ void Chain::set_ladder(const Ladder& ladder) {
 void Chain::set_target(const Target& target) {
   target_ = target;
   kernel_.set_target(target);
+  mover_.set_target(target);
   for (Replica& replica : replicas_) {
     auto latent = std::move(replica.latent);
     replica = replica_at(target, replica.walker->model());
@@ -106,6 +108,7 @@ void Chain::restart_trace(Trace trace) {
   latent_trace_ = {.snapshots = decltype(LatentTrace::snapshots)(snapshot_capacity_),
                    .monitored = Thinned<double>(snapshot_capacity_ > 0 ? most_monitored : 0)};
   counts_.assign(replicas_.size(), {});
+  mover_.restart_counts();
 }
 
 // Where new models take a fit, this costs little if the first rung is stuck, and otherwise keeps a
@@ -156,7 +159,23 @@ inline void Chain::record() {
 
 void Chain::step(int count, const std::stop_token& stop) { advance(0, count, stop); }
 
+// Which steps go to users' moves does not depend on the model, so they can all come first.
+int Chain::make_custom_steps(std::size_t rung, int count, const std::stop_token& stop) {
+  int made = 0;
+  for (; count > 0 && !stop.stop_requested(); --count) {
+    if (mover_.step(replicas_[rung], coldness_[rung], random_, rung == 0)) {
+      ++made;
+      ++steps_;
+      note_if_best(replicas_[rung]);
+    }
+  }
+  return made;
+}
+
 void Chain::advance(std::size_t rung, int count, const std::stop_token& stop) {
+  if (!mover_.empty()) [[unlikely]] {
+    count -= make_custom_steps(rung, count, stop);
+  }
   Replica& replica = replicas_[rung];
   for (int made = 1; count > 0 && made > 0; count -= made) {
     made = kernel_.advance(replica, coldness_[rung], count, random_, counts_[rung], stop);

@@ -20,7 +20,8 @@ Ensemble::Ensemble(const Target& target, const Model& start, const EnsembleOptio
     chains_.emplace_back(target, start, Random(options.seed, options.purpose, index),
                          ChainOptions{.cache_bytes = options.cache_bytes / options.chains,
                                       .tally_slots = tuner_.tally_slots(),
-                                      .snapshots = options.snapshots});
+                                      .snapshots = options.snapshots,
+                                      .moves = options.moves});
   }
   set_ladder(options.temper ? initial_ladder() : Ladder{1});
   if (options.disperse) {
@@ -80,7 +81,7 @@ void Ensemble::add_followers(const std::function<std::unique_ptr<Follower>(const
 double Ensemble::cost() const {
   double total = tuner_.cost();
   for (const Chain& chain : chains_) {
-    total += chain.follower() != nullptr ? chain.follower()->cost() : 0;
+    total += chain.mover().cost() + (chain.follower() != nullptr ? chain.follower()->cost() : 0);
   }
   return total;
 }
@@ -168,6 +169,11 @@ Round Ensemble::round() const {
     result.latent_traces.push_back(chain.latent_trace());
     for (std::size_t rung = 0; rung < ladder_.size(); ++rung) {
       result.counts[rung] += chain.counts()[rung];
+    }
+    result.move_counts.resize(options_.moves.size());
+    for (std::size_t move = 0; const auto& [name, proposals, accepted] : chain.mover().counts()) {
+      MoveCounts& sum = result.move_counts[move++];
+      sum = {name, sum.proposals + proposals, sum.accepted + accepted};
     }
   }
   align(result.traces);

@@ -5,6 +5,7 @@
 
 #include <primejump/graphs/editable_graph.hpp>
 
+#include "user_values.hpp"
 #include "walkers.hpp"
 
 namespace primejump {
@@ -174,6 +175,10 @@ class GraphWalker final : public Walker {
         joined - score.log_saturated(clique.first(common + 1)) -
         score.log_saturated(clique.last(common + 1)) +
         (common == 0 ? 0 : score.log_saturated(clique.subspan(1, common)));
+    if (!std::isfinite(log_bayes_factor)) [[unlikely]] {
+      refuse_ruled_out_part(score.score(),
+                            term(edit) | graph_.graph().common_neighbours(term(edit)));
+    }
     return removes(edit) ? -log_bayes_factor : log_bayes_factor;
   }
 

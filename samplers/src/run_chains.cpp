@@ -6,6 +6,7 @@
 #include <tbb/concurrent_priority_queue.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <primejump/samplers/chain.hpp>
 
@@ -43,7 +44,9 @@ void run_chains(std::span<Chain> chains, std::int64_t scans, const std::stop_tok
   const int workers =
       std::min(tbb::this_task_arena::max_concurrency(), static_cast<int>(chains.size()));
   tbb::parallel_for(0, workers, [&](int /*worker*/) {
-    for (Backlog backlog; !stop.stop_requested() && waiting.try_pop(backlog);) {
+    // An exception in one chain cancels the group, and must not wait for the others to finish.
+    for (Backlog backlog; !stop.stop_requested() && !tbb::is_current_task_group_canceling() &&
+                          waiting.try_pop(backlog);) {
       backlog.first -= take_turn(*backlog.second, backlog.first, stop);
       if (backlog.first > 0) {
         waiting.push(backlog);

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include <primejump/error.hpp>
 
+#include "user_values.hpp"
 #include "walkers.hpp"
 
 namespace primejump {
@@ -12,10 +15,11 @@ namespace {
 
 double custom_log_prior(const ModelPrior& prior, const Model& model) {
   const double log_weight = prior.log_weight(model);
-  if (!std::isfinite(log_weight)) {
-    throw InputError(
-        "the model prior returned a log weight that is not finite. To rule models out, use "
-        "require, forbid or max_order.");
+  if (!is_usable_log(log_weight)) {
+    throw InputError(fmt::format(
+        "the model prior returned {}, which is not finite or is too large to add up. To rule "
+        "models out, use require, forbid or max_order.",
+        log_weight));
   }
   return log_weight;
 }
@@ -67,7 +71,14 @@ Rating Walker::rate_after(int edit, const Rating& /*current*/, std::optional<dou
     return {};
   }
   const int undo = apply(edit);
-  const Rating rating = rate(log_evidence);
+  Rating rating;
+  try {
+    rating = rate(log_evidence);
+  } catch (...) {
+    // A user's prior or score may throw, and a chain that is stepped by hand outlives that.
+    apply(undo);
+    throw;
+  }
   apply(undo);
   return rating;
 }

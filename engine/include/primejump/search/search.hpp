@@ -11,6 +11,7 @@
 #include <primejump/conditional/conditional_options.hpp>
 #include <primejump/population/population_options.hpp>
 #include <primejump/samplers/model_prior.hpp>
+#include <primejump/samplers/move.hpp>
 #include <primejump/samplers/score.hpp>
 #include <primejump/samplers/space.hpp>
 #include <primejump/search/result.hpp>
@@ -40,6 +41,8 @@ struct SearchOptions {
   std::string start = "auto";
   /// How a conditional start divides the table.
   ConditionalOptions conditional{};
+  /// Made beside the built-in moves, at every temperature. With any, `automatic` is `collapsed`.
+  std::vector<Move> moves{};
   int chains = 4;
   std::uint64_t seed = 1;
   /// Stop when the chains agree and every inclusion probability has this standard error,

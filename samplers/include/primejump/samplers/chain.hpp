@@ -9,6 +9,7 @@
 
 #include <primejump/samplers/follower.hpp>
 #include <primejump/samplers/kernel.hpp>
+#include <primejump/samplers/mover.hpp>
 #include <primejump/samplers/snapshots.hpp>
 #include <primejump/samplers/trace.hpp>
 
@@ -28,6 +29,8 @@ struct ChainOptions {
   std::size_t tally_slots = 0;
   /// The most draws that it keeps with their latent values.
   std::size_t snapshots = 0;
+  /// Users' moves, which must outlive the chain.
+  std::span<const Move> moves{};
 };
 
 /// The reversible-jump sampler with parallel tempering: a model at each temperature, and
@@ -64,6 +67,8 @@ class Chain {
   }
   [[nodiscard]] Kernel& kernel() { return kernel_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  /// Its counts are those of the first rung.
+  [[nodiscard]] const Mover& mover() const { return mover_; }
   [[nodiscard]] Trace& trace() { return trace_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const LatentTrace& latent_trace() const { return latent_trace_; }
@@ -78,6 +83,7 @@ class Chain {
 
  private:
   void advance(std::size_t rung, int count, const std::stop_token& stop);
+  int make_custom_steps(std::size_t rung, int count, const std::stop_token& stop);
   [[nodiscard]] int first_rung_steps() const;
   void swap_rungs();
   void record();
@@ -86,6 +92,7 @@ class Chain {
   Target target_;
   Random random_;
   Kernel kernel_;
+  Mover mover_;
   std::vector<double> coldness_{1};
   std::vector<Replica> replicas_;
   std::vector<RungCounts> counts_{RungCounts()};

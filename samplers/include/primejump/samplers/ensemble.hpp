@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct EnsembleOptions {
   std::size_t cache_bytes = std::size_t{1} << 28U;
   /// About how much work the run can do, in the units of Score::cost. It limits the ladder.
   double budget = 1e12;
+  /// Users' moves, which must outlive the ensemble.
+  std::span<const Move> moves{};
 };
 
 /// A stretch of sampling in which nothing adapts. All that came before it is its warm-up.
@@ -42,6 +45,8 @@ struct Round {
   /// Per chain.
   std::int64_t warmup_steps = 0;
   bool is_screened = false;
+  /// At the first rung, summed over the chains.
+  std::vector<MoveCounts> move_counts{};
 };
 
 /// Independent chains that share a ladder, run in rounds.
