@@ -61,6 +61,7 @@ struct Command {
 [[nodiscard]] Command score_command();
 [[nodiscard]] Command fit_command();
 [[nodiscard]] Command predict_command();
+[[nodiscard]] Command impute_command();
 [[nodiscard]] Command prior_command();
 [[nodiscard]] Command conditional_command();
 [[nodiscard]] Command simulate_command();

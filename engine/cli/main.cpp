@@ -107,9 +107,10 @@ std::vector<std::string> words_for_parser(std::span<char*> command_line) {
 }
 
 ExitStatus dispatch(std::span<char*> command_line) {
-  const std::vector commands{run_command(),         inspect_command(),  score_command(),
-                             fit_command(),         predict_command(),  prior_command(),
-                             conditional_command(), simulate_command(), bench_command()};
+  const std::vector commands{run_command(),   inspect_command(),     score_command(),
+                             fit_command(),   predict_command(),     impute_command(),
+                             prior_command(), conditional_command(), simulate_command(),
+                             bench_command()};
   CLI::App app("Bayesian selection of log-linear models for categorical data", "primejump");
   Arguments arguments;
   define_program(app);

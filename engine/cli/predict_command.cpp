@@ -1,33 +1,24 @@
 #include <primejump/graphs/notation.hpp>
 #include <primejump/parameters/predict.hpp>
 
+#include "cli/search_models.hpp"
 #include "cli/support.hpp"
 #include "cli/variable_lists.hpp"
 
 namespace primejump::cli {
 namespace {
 
-std::vector<WeightedModel> find_models(const Analysis& analysis, const Arguments& arguments,
-                                       const std::stop_token& stop) {
+std::optional<Predictions> find_predictions(const Analysis& analysis, const Arguments& arguments,
+                                            const NewRows& rows, const std::stop_token& stop) {
   if (!arguments.models.empty()) {
-    return {{parse_model(arguments.models.front(), analysis.table().variable_names()), 1}};
+    const WeightedModel only{
+        parse_model(arguments.models.front(), analysis.table().variable_names()), 1};
+    return predict(analysis, {&only, 1}, rows, stop);
   }
   if (arguments.has("from")) {
-    return saved_models(analysis, arguments.values("from").front());
+    return predict(analysis, saved_models(analysis, arguments.values("from").front()), rows, stop);
   }
-  Config config = analysis.config();
-  config.parameters.draws = 0;
-  config.other_alphas.clear();
-  const Analysis models_only(std::move(config), analysis.table());
-  const Result result = watch<Observer>(
-      arguments, stop, [&](const Observer& observer) { return models_only.search(observer); });
-  if (!result.converged) {
-    tell("warning", result.verdict);
-  }
-  for (const std::string& warning : result.warnings) {
-    tell("warning", warning);
-  }
-  return weighted_models(result);
+  return predict(analysis, search_models(analysis, arguments, stop), rows, stop);
 }
 
 ExitStatus predict_rows(const Arguments& arguments) {
@@ -48,8 +39,7 @@ ExitStatus predict_rows(const Arguments& arguments) {
     tell("note", std::string("in the new rows: ").append(note));
   }
   const std::stop_token stop = interrupt.listen();
-  const auto predictions =
-      predict(analysis, find_models(analysis, arguments, stop), file.rows, stop);
+  const auto predictions = find_predictions(analysis, arguments, file.rows, stop);
   if (!predictions) {
     return ExitStatus::interrupted;
   }

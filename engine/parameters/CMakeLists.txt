@@ -5,3 +5,7 @@ target_sources(primejump_engine PRIVATE
                pieces.cpp posterior_table.cpp predict.cpp predict_report.cpp predictive_piece.cpp
                prime_piece.cpp read_new_rows.cpp row_model.cpp saturated_piece.cpp settings.cpp
                summaries.cpp weighted_sample.cpp zeros.cpp)
+# For tables with missing values or unobserved cells.
+target_sources(primejump_engine PRIVATE
+               hidden_draws.cpp hidden_fit.cpp impute.cpp impute_report.cpp joint_draws.cpp
+               observed_fit.cpp)

@@ -12,6 +12,7 @@
 
 #include "evidence/conjugate.hpp"
 #include "parameters/baselines.hpp"
+#include "parameters/hidden_draws.hpp"
 #include "parameters/posterior_table.hpp"
 #include "parameters/summaries.hpp"
 #include "parameters/zeros.hpp"
@@ -142,8 +143,57 @@ double search_work(const Result& result) {
   return std::max(counts.work, least);
 }
 
+ParameterTable summarise(const ParameterDraws& drawn, const Result& result,
+                         const Baselines& baselines, const ParameterOptions& options) {
+  return summarise_parameters(
+      drawn, baselines.variables(),
+      {.probability_of =
+           [&](const VariableSet& term) { return reported_probability(result, term); },
+       .most_strata = 1,
+       .most_parameters = 20'000,
+       .most_drawn_values = options.draws ? most_values : 1e6});
+}
+
+double budget_for(const Result& result, const SearchOptions& search) {
+  const double budget = least_budget + (work_share * search_work(result));
+  return search.steps ? budget : std::min(budget, 1e6 * time_share * search.seconds);
+}
+
+void average_hidden(Result& result, std::span<const HiddenDraw> hidden, const ConjugateScore& score,
+                    const SearchOptions& search, const ParameterOptions& options,
+                    const std::stop_token& stop) {
+  const Baselines baselines(score.table(), options.baseline);
+  ParameterDraws drawn = draw_hidden_parameters(hidden, result.sampler, score, baselines,
+                                                {.draws = options.draws,
+                                                 .budget = budget_for(result, search),
+                                                 .seed = search.seed,
+                                                 .stop = stop});
+  if (std::ssize(drawn.draws) < least_draws) {
+    result.warnings.emplace_back(
+        "Parameters were not averaged, because the run was cut short or the models are too large. "
+        "Raise search.seconds, or set search.max_order.");
+    return;
+  }
+  keep_identified(drawn);
+  // These draws were kept apart from the models' own, so each names one that has its model.
+  std::unordered_map<Model, int> numbers;
+  for (int number = 0; const std::vector<Draw>& chain : result.draws) {
+    std::ranges::for_each(chain, [&](const Draw& draw) { numbers.emplace(draw.model, number++); });
+  }
+  for (ParameterDraws::Draw& draw : drawn.draws) {
+    const auto found = numbers.find(hidden[draw.position].snapshot->model);
+    draw.position = found == numbers.end() ? -1 : found->second;
+  }
+  result.parameters = summarise(drawn, result, baselines, options);
+}
+
 void average(Result& result, const ConjugateScore& score, const SearchOptions& search,
              const ParameterOptions& options, const Supervisor& supervisor) {
+  if (result.hidden) {
+    average_hidden(result, result.hidden->draws, score, search, options,
+                   supervisor.stop(Supervisor::Phase::report));
+    return;
+  }
   std::vector<ChainDraw> draws;
   for (int chain = 0; chain < std::ssize(result.draws); ++chain) {
     for (const Draw& draw : result.draws[chain]) {
@@ -155,8 +205,7 @@ void average(Result& result, const ConjugateScore& score, const SearchOptions& s
   }
   const Baselines baselines(score.table(), options.baseline);
   const Margins margins = remembered_margins(baselines.apply(score.margins(Side::posterior)));
-  double budget = least_budget + (work_share * search_work(result));
-  budget = search.steps ? budget : std::min(budget, 1e6 * time_share * search.seconds);
+  const double budget = budget_for(result, search);
   const std::optional<DrawPlan> plan =
       plan_draws(draws, margins, options.draws, budget, supervisor.stop(Supervisor::Phase::search));
   if (!plan) {
@@ -178,13 +227,7 @@ void average(Result& result, const ConjugateScore& score, const SearchOptions& s
   }
   keep_identified(drawn);
   match_listed_models(drawn, draws, result);
-  result.parameters = summarise_parameters(
-      drawn, baselines.variables(),
-      {.probability_of =
-           [&](const VariableSet& term) { return reported_probability(result, term); },
-       .most_strata = 1,
-       .most_parameters = 20'000,
-       .most_drawn_values = options.draws ? most_values : 1e6});
+  result.parameters = summarise(drawn, result, baselines, options);
 }
 
 }  // namespace
@@ -202,7 +245,7 @@ void check(const ParameterOptions& options, const Table& table) {
 void average_parameters(Result& result, const Score& score, const SearchOptions& search,
                         const ParameterOptions& options, const std::stop_token& stop) {
   const auto* conjugate = dynamic_cast<const ConjugateScore*>(&score);
-  if (conjugate == nullptr || options.draws == 0 || !is_complete(conjugate->table())) {
+  if (conjugate == nullptr || options.draws == 0) {
     return;
   }
   check(options, conjugate->table());

@@ -12,9 +12,12 @@
 #include "loglinear/support.hpp"
 #include "parameters/baselines.hpp"
 #include "parameters/fitted_cells.hpp"
+#include "parameters/hidden_draws.hpp"
+#include "parameters/hidden_fit.hpp"
 #include "parameters/maximum_likelihood.hpp"
 #include "parameters/posterior_table.hpp"
 #include "parameters/summaries.hpp"
+#include "prior/cells.hpp"
 #include "supervisor.hpp"
 #include "text.hpp"
 
@@ -96,6 +99,13 @@ void drop_impossible_cells(FittedMargin& margin, const Support& support) {
   }
 }
 
+void drop_impossible_cells(ModelFit& fit, const Support& support) {
+  drop_impossible_cells(fit.table, support);
+  for (FittedMargin& margin : fit.margins) {
+    drop_impossible_cells(margin, support);
+  }
+}
+
 void note_unidentified(ModelFit& fit, std::span<const int> levels) {
   Design design;
   design.assign(fit.model.generators(), levels);
@@ -118,11 +128,30 @@ void add_warnings(ModelFit& fit) {
   const double ess = std::ranges::min(fit.parameters.parameters, {}, &Contrast::ess).ess;
   if (ess < std::min(100.0, draws / 10)) {
     fit.warnings.push_back(
-        fmt::format("Bayesian IPF mixed slowly: a parameter has only {:.0f} effective draws, so "
-                    "its interval is "
-                    "rough. Raise parameters.draws.",
-                    ess));
+        fmt::format("{} mixed slowly: a parameter has only {:.0f} effective draws, so its interval "
+                    "is rough. Raise {}.",
+                    fit.hides_cases ? "The sampler" : "Bayesian IPF", ess,
+                    fit.hides_cases ? "search.steps" : "parameters.draws"));
   }
+}
+
+void fit_incomplete(ModelFit& fit, const Analysis& analysis, const Result& search,
+                    std::span<const VariableSet> requested, const std::stop_token& stop) {
+  if (!stop.stop_requested()) {
+    fit_hidden_cases(fit, analysis, search, requested, stop);
+  }
+  if (stop.stop_requested()) {
+    return;
+  }
+  const Table seen = seen_table(analysis.table());
+  const Table moved = Baselines(seen, analysis.config().parameters.baseline).apply(seen);
+  if (!seen.holes().impossible.empty()) {
+    drop_impossible_cells(fit, Support(levels_of(moved), moved.holes().impossible));
+  }
+  if (!analysis.table().holes().impossible.empty()) {
+    note_unidentified(fit, levels_of(moved));
+  }
+  add_warnings(fit);
 }
 
 }  // namespace
@@ -153,18 +182,24 @@ std::optional<ModelFit> fit_model(const Analysis& analysis, const std::string& m
     add_margins(fit, fitter, table, posterior, requested);
     if (posterior.support) {
       note_unidentified(fit, posterior.levels);
-      drop_impossible_cells(fit.table, *posterior.support);
-      for (FittedMargin& margin : fit.margins) {
-        drop_impossible_cells(margin, *posterior.support);
-      }
+      drop_impossible_cells(fit, *posterior.support);
     }
     add_warnings(fit);
   };
   config.locating_errors([&] {
     check_resources(config.search.threads, config.search.seconds);
     check(config.parameters, analysis.table());
-    Supervisor(config.search.threads, std::nullopt, 1, {}).run(work);
   });
+  const auto run = [&](const std::function<void()>& task) {
+    config.locating_errors(
+        [&] { Supervisor(config.search.threads, std::nullopt, 1, {}).run(task); });
+  };
+  if (analysis.table().holes().hides_cases()) {
+    const Result search = search_one_model(analysis, fit.model, stop);
+    run([&] { fit_incomplete(fit, analysis, search, requested, stop); });
+  } else {
+    run(work);
+  }
   return stop.stop_requested() ? std::nullopt : std::optional(std::move(fit));
 }
 

@@ -11,6 +11,7 @@
 #include "io/csv_cells.hpp"
 #include "io/manifest.hpp"
 #include "parameters/parameter_report.hpp"
+#include "population/report.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -28,16 +29,20 @@ std::string large_count(double count) {
 
 std::string describe_statistics(const ModelFit& model) {
   const GoodnessOfFit& fit = model.fit;
-  std::string text =
-      fmt::format("Deviance {:.2f} on {} degrees of freedom{}; Pearson's X2 {:.6g}\n", fit.deviance,
-                  large_count(fit.df),
-                  fit.p_value ? fmt::format(" (p = {:.3g})", *fit.p_value) : "", fit.pearson);
+  std::string text;
+  if (!std::isnan(fit.deviance)) {
+    text = fmt::format(
+        "Deviance {:.2f} on {} degrees of freedom{}{}\n", fit.deviance, large_count(fit.df),
+        fit.p_value ? fmt::format(" (p = {:.3g})", *fit.p_value) : "",
+        std::isnan(fit.pearson) ? "" : fmt::format("; Pearson's X2 {:.6g}", fit.pearson));
+  }
+  std::ranges::for_each(model.notes, [&](const std::string& note) { text += wrap(note, 3); });
   if (!fit.mle_exists) {
     text += "The maximum-likelihood estimate does not exist, so these are its limits.\n";
   }
   const auto filled = static_cast<double>(std::ranges::count_if(
       model.table.cells, [](const FittedCell& cell) { return cell.expected >= 1; }));
-  if (fit.p_value && filled < 0.8 * (fit.df + fit.parameter_count)) {
+  if (fit.p_value && !std::isnan(fit.pearson) && filled < 0.8 * (fit.df + fit.parameter_count)) {
     text += "The table is sparse: trust the predictive check, and not the chi-square p-value.\n";
   }
   return text;
@@ -64,6 +69,9 @@ std::string describe_cells(Variables variables, const FittedMargin& margin,
          fmt::format("{:#.3g}", cell.probability.mean),
          fmt::format("{:#.3g} to {:#.3g}", cell.probability.lower, cell.probability.upper),
          cell_label(variables, margin.variables, cell.levels)});
+    if (std::isnan(cell.observed)) {
+      std::fill_n(rows.back().begin(), 3, "-");
+    }
   }
   return fmt::format("\n{}", align_columns(rows, ">>>>><", 2 * screen_width));
 }
@@ -71,6 +79,10 @@ std::string describe_cells(Variables variables, const FittedMargin& margin,
 std::string describe_precision(const ModelFit& fit) {
   const ParameterTable& table = fit.parameters;
   const std::string draws = counted(static_cast<double>(table.draws.size()), "draw");
+  if (fit.hides_cases) {
+    return fmt::format("From {}; each parameter has at least {:.0f} effective ones.\n", draws,
+                       std::ranges::min(table.parameters, {}, &Contrast::ess).ess);
+  }
   if (fit.model.is_decomposable()) {
     return fmt::format("Means and SDs are exact; intervals come from {}, all independent.\n",
                        draws);
@@ -104,9 +116,10 @@ constexpr std::string_view cell_heading =
 
 std::string cell_numbers(const FittedCell& cell) {
   const Marginal& own = cell.probability;
-  return fmt::format("{},{},{},{},{},{},{},{},{}\n", cell.observed, cell.expected,
-                     number_cell(cell.pearson_residual), cell.deviance_residual, own.mean, own.sd,
-                     own.lower, own.median, own.upper);
+  return fmt::format("{},{},{},{},{},{},{},{},{}\n", number_cell(cell.observed),
+                     number_cell(cell.expected), number_cell(cell.pearson_residual),
+                     number_cell(cell.deviance_residual), own.mean, own.sd, own.lower, own.median,
+                     own.upper);
 }
 
 std::string cells_csv(const ModelFit& fit) {
@@ -152,7 +165,7 @@ std::string ModelFit::summary() const {
   for (const FittedMargin& margin : margins) {
     text += describe_check(margin, format_term(margin.variables, names));
   }
-  text += '\n';
+  text += describe_population(population, most_rows) + '\n';
   text += wrap(fmt::format("Baseline: {}",
                            cell_label(variables, table.variables, std::vector<int>(names.size()))),
                3);
@@ -163,7 +176,7 @@ std::string ModelFit::summary() const {
     text +=
         "  Each holds all other variables fixed: at the levels shown, and the rest at any level.\n";
   }
-  if (fit.df > 0) {
+  if (fit.df > 0 && !std::isnan(fit.pearson)) {
     std::vector<FittedCell> worst(std::min(table.cells.size(), most_residuals));
     const auto size = [](const FittedCell& cell) { return -std::abs(cell.deviance_residual); };
     std::ranges::partial_sort_copy(table.cells, worst, {}, size, size);
@@ -193,6 +206,8 @@ std::string to_json(const Table& table, const ModelFit& fit) {
                        {"parameter_count", fit.fit.parameter_count},
                        {"mle_exists", fit.fit.mle_exists},
                        {"predictive_check", check_json(fit.table.check)}});
+  document.add("notes", fit.notes);
+  add_population(document, fit.population);
   add_parameters(document, fit.parameters, Averaged::no);
   document.add_records("cells", fit.table.cells, [&](const FittedCell& cell) {
     return cell_json(variables, fit.table, cell);
@@ -214,18 +229,25 @@ OutputFiles::Saved save(const Analysis& analysis, const ModelFit& fit,
                         const std::filesystem::path& directory, OutputFiles::Overwrite overwrite) {
   const std::vector<std::string> names = analysis.table().variable_names();
   const ParameterTable& table = fit.parameters;
-  const OutputFiles files(directory,
-                          {"parameters.csv", "odds_ratios.csv", "cells.csv", "margins.csv",
-                           "parameter_draws.csv", "fit.json"},
+  std::vector<std::string> file_names{"parameters.csv", "odds_ratios.csv",     "cells.csv",
+                                      "margins.csv",    "parameter_draws.csv", "fit.json"};
+  if (fit.population) {
+    file_names.insert(file_names.begin(), {"population.csv", "population.svg"});
+  }
+  const OutputFiles files(directory, std::move(file_names),
                           checksum(analysis_fingerprint(analysis.config(), analysis.table()) +
                                    format_generators(fit.model.generators(), names)),
                           overwrite);
-  const std::vector contents{contrasts_csv(table.variables, table.parameters, Averaged::no),
-                             contrasts_csv(table.variables, table.odds_ratios, Averaged::no),
-                             cells_csv(fit),
-                             margins_csv(fit, names),
-                             parameter_draws_csv(table, Averaged::no),
-                             to_json(analysis.table(), fit)};
+  std::vector contents{contrasts_csv(table.variables, table.parameters, Averaged::no),
+                       contrasts_csv(table.variables, table.odds_ratios, Averaged::no),
+                       cells_csv(fit),
+                       margins_csv(fit, names),
+                       parameter_draws_csv(table, Averaged::no),
+                       to_json(analysis.table(), fit)};
+  if (fit.population) {
+    contents.insert(contents.begin(),
+                    {population_csv(*fit.population), population_svg(*fit.population)});
+  }
   return files.save(contents, false);
 }
 

@@ -74,13 +74,20 @@ GoodnessOfFit measure_fit(const ParameterDraws& estimate, const Table& table,
     fit.deviance += 2 * in_empty_cells;
     fit.pearson += in_empty_cells;
   }
-  // Boost's series would not converge this far into the lower tail.
-  const bool is_far_below = fit.df > 1e4 && fit.deviance < fit.df / 2;
-  fit.p_value = is_far_below ? 1 : boost::math::gamma_q(fit.df / 2, fit.deviance / 2);
+  fit.p_value = deviance_p_value(fit.deviance, fit.df);
   return fit;
 }
 
 }  // namespace
+
+std::optional<double> deviance_p_value(double deviance, double df) {
+  if (df <= 0) {
+    return std::nullopt;
+  }
+  // Boost's series would not converge this far into the lower tail.
+  const bool is_far_below = df > 1e4 && deviance < df / 2;
+  return is_far_below ? 1 : boost::math::gamma_q(df / 2, deviance / 2);
+}
 
 CellColumns occupied_cells(const Table& table) {
   CellColumns columns(table.variable_count());

@@ -24,6 +24,9 @@ void read_cells(std::span<const VariableSet> generators, std::span<const int> le
 /// the totals agree.
 [[nodiscard]] double cell_deviance(double observed, double log_expected);
 
+/// By chi-square. Nothing without degrees of freedom.
+[[nodiscard]] std::optional<double> deviance_p_value(double deviance, double df);
+
 struct MaximumLikelihood {
   /// As one draw, or none if it was stopped. Where the estimate does not exist, a point close to
   /// its limit.

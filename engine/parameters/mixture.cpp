@@ -58,11 +58,6 @@ Questions list_questions(const NewRows& rows, const VariableSet& modelled) {
   return questions;
 }
 
-RowDistribution distribution_of(const ParameterDraws& draws, const ParameterDraws::Draw& draw) {
-  return {.generators = draws.families[draw.family].generators,
-          .factors = draws.factoring(draw.family)(draw.values)};
-}
-
 std::vector<double> affordable_weights(const ParameterDraws& draws, double cost_of_one) {
   std::vector<double> weights(draws.draws.size());
   std::ranges::transform(draws.draws, weights.begin(), &ParameterDraws::Draw::weight);
@@ -188,6 +183,11 @@ std::optional<double> score_row(const NewRows& rows, std::size_t row,
 }
 
 }  // namespace
+
+RowDistribution distribution_of(const ParameterDraws& draws, const ParameterDraws::Draw& draw) {
+  return {.generators = draws.families[draw.family].generators,
+          .factors = draws.factoring(draw.family)(draw.values)};
+}
 
 Predictions predict_from_draws(const ParameterDraws& draws, const Table& table, const NewRows& rows,
                                const std::stop_token& stop) {

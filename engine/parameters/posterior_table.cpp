@@ -9,8 +9,6 @@
 
 namespace primejump {
 
-bool is_complete(const Table& table) { return !table.holes().hides_cases(); }
-
 Margins remembered_margins(Margins margins) {
   struct Memory {
     std::mutex mutex;
@@ -42,11 +40,6 @@ Margins posterior_margins(const Analysis& analysis) {
       throw SettingError("search.score",
                          "a pseudo-likelihood gives no distribution to the parameters. Use the "
                          "conjugate score.");
-    }
-    if (!is_complete(analysis.table())) {
-      throw InputError(
-          "parameters need a table without missing values or unobserved cells. "
-          "Set data.missing to drop, or remove data.unobserved.");
     }
     const auto& score = dynamic_cast<const ConjugateScore&>(*analysis.problem().score);
     return remembered_margins(score.margins(Side::posterior));

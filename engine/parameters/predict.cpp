@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 
 #include <fmt/core.h>
 
 #include <primejump/graphs/notation.hpp>
 
+#include "parameters/hidden_draws.hpp"
 #include "parameters/mixture.hpp"
 #include "parameters/model_sample.hpp"
 #include "parameters/posterior_table.hpp"
@@ -123,6 +125,15 @@ std::optional<Predictions> predict(const Analysis& analysis, std::span<const Wei
       std::ranges::all_of(models, [](const WeightedModel& one) { return one.weight == 0; })) {
     throw InputError("predictions need a model of the table's variables with a positive weight.");
   }
+  if (analysis.table().holes().hides_cases()) {
+    if (models.size() > 1) {
+      throw InputError(
+          "with missing values or unobserved cells, predictions need the search's draws of what "
+          "the "
+          "table lacks, which are not saved. Leave out --from to search again, or give one model.");
+    }
+    return predict(analysis, search_one_model(analysis, models.front().model, stop), rows, stop);
+  }
   const Margins posterior = posterior_margins(analysis);
   const SearchOptions& search = analysis.config().search;
   check_resources(search.threads, search.seconds);
@@ -134,6 +145,37 @@ std::optional<Predictions> predict(const Analysis& analysis, std::span<const Wei
       predictions = predict_from_draws(draws, analysis.table(), rows, stop);
     }
   });
+  return stop.stop_requested() ? std::nullopt : std::move(predictions);
+}
+
+std::optional<Predictions> predict(const Analysis& analysis, const Result& result,
+                                   const NewRows& rows, const std::stop_token& stop) {
+  const Table& table = analysis.table();
+  if (!table.holes().hides_cases()) {
+    return predict(analysis, weighted_models(result), rows, stop);
+  }
+  check(analysis, rows);
+  const SearchOptions& search = analysis.config().search;
+  std::optional<Predictions> predictions;
+  const auto work = [&] {
+    const std::span<const HiddenDraw> hidden = hidden_draws_of(analysis, result);
+    const Baselines unmoved(table, {});
+    const ParameterDraws draws = draw_hidden_parameters(
+        analysis, result, hidden, unmoved,
+        {.budget = 5e6, .wants_means = true, .seed = search.seed, .stop = stop});
+    if (!stop.stop_requested()) {
+      predictions = predict_from_draws(draws, table, rows, stop);
+      std::set<Model> models;
+      for (const ParameterDraws::Draw& draw : draws.draws) {
+        models.insert(hidden[draw.position].snapshot->model);
+      }
+      predictions->model_count =
+          std::min(predictions->model_count, static_cast<int>(models.size()));
+    }
+  };
+  if (!stop.stop_requested()) {
+    Supervisor(search.threads, std::nullopt, 1, {}).run(work);
+  }
   return stop.stop_requested() ? std::nullopt : std::move(predictions);
 }
 

@@ -8,8 +8,10 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include "evidence/conjugate.hpp"
 #include "population/size_prior.hpp"
 #include "population/size_sample.hpp"
+#include "text.hpp"
 
 namespace primejump {
 namespace {
@@ -100,6 +102,20 @@ void warn_of_prior(Population& population) {
   }
 }
 
+// The prior table acts as cases from a population of its own, whose unseen share it knows.
+void warn_of_weight(Population& population, double alpha) {
+  constexpr double least_weight = 4;
+  constexpr double notable_share = 0.05;
+  const double observed = population.average.total.observed;
+  if (alpha > std::max(least_weight, notable_share * observed)) {
+    population.warnings.push_back(fmt::format(
+        "The size of the population rests on the prior table, which weighs as much as {} beside "
+        "the {} seen. Wherever it is even, it pulls each list towards seeing half of the cases and "
+        "the groups towards one size. Lower prior.alpha, or widen prior.statements.",
+        counted(std::round(alpha), "case"), with_commas(observed)));
+  }
+}
+
 void warn_of_tail(Population& population, const SizeSample& sample) {
   if (!population.average.total.mean) {
     population.warnings.push_back(fmt::format(
@@ -112,8 +128,9 @@ void warn_of_tail(Population& population, const SizeSample& sample) {
 
 }  // namespace
 
-void estimate_population(Result& result, const Table& table, const PopulationOptions& options,
+void estimate_population(Result& result, const Table& table, const Problem& problem,
                          std::uint64_t seed) {
+  const PopulationOptions& options = problem.population;
   if (!table.holes().unobserved || !result.hidden) {
     return;
   }
@@ -155,6 +172,7 @@ void estimate_population(Result& result, const Table& table, const PopulationOpt
     }
   }
   warn_of_prior(population);
+  warn_of_weight(population, dynamic_cast<const ConjugateScore&>(*problem.score).alpha());
   warn_of_tail(population, overall);
   result.warnings.insert(result.warnings.end(), population.warnings.begin(),
                          population.warnings.end());

@@ -21,7 +21,10 @@ SizeSample::SizeSample(const SizeSeries& series, std::span<const double> weights
           {.log_size = series.log_sizes[draw], .weight = weights[draw] / total, .draw = draw});
     }
   }
-  std::ranges::sort(points_, {}, &Point::log_size);
+  // Ties in the order of the draws would pass for autocorrelation of the ranks.
+  std::ranges::sort(points_, {}, [](const Point& point) {
+    return std::pair(point.log_size, mix_bits(point.draw));
+  });
   double reached = 0;
   for (Point& point : points_) {
     reached += point.weight;

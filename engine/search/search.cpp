@@ -45,7 +45,7 @@ Result run(const Problem& problem, const SearchOptions& options, Supervisor& sup
   report_verdict(result, findings, *problem.score, options);
   if (const Table* table = assessor.incomplete_table()) {
     report_hidden_cases(result, findings, assessor.verifier(), *table);
-    estimate_population(result, *table, problem.population, options.seed);
+    estimate_population(result, *table, problem, options.seed);
   }
   result.timing = {.seconds = supervisor.seconds_elapsed(),
                    .search_seconds = outcome.search_seconds,

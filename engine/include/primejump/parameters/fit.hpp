@@ -66,6 +66,11 @@ struct ModelFit {
   /// generators.
   std::vector<FittedMargin> margins{};
   std::vector<std::string> warnings{};
+  /// Whether the table has missing values or unobserved cells. A statistic that they leave
+  /// undefined is NaN, and the notes say why.
+  bool hides_cases = false;
+  std::vector<std::string> notes{};
+  std::optional<Population> population{};
 
   [[nodiscard]] std::string summary() const;
 };

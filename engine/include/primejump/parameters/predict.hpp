@@ -62,6 +62,12 @@ struct Predictions {
                                                  const NewRows& rows,
                                                  const std::stop_token& stop = {});
 
+/// The same from a search of this analysis. A table with missing values or unobserved cells needs
+/// this one to average over models, since their weights alone do not fix the predictions.
+[[nodiscard]] std::optional<Predictions> predict(const Analysis& analysis, const Result& result,
+                                                 const NewRows& rows,
+                                                 const std::stop_token& stop = {});
+
 /// Throws what predict() would throw about the settings and the rows, before a search is spent.
 void check(const Analysis& analysis, const NewRows& rows);
 
