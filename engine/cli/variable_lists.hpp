@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iomanip>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -9,7 +10,8 @@
 
 namespace primejump::cli {
 
-/// The names in an option's values. A value is split at its commas, unless it is itself a name.
+/// The names in an option's values. A value is split at its commas, unless it is itself a name or
+/// they are in quotes.
 inline std::vector<std::string> split_names(const std::vector<std::string>& values,
                                             const Table& table) {
   std::vector<std::string> names;
@@ -19,7 +21,13 @@ inline std::vector<std::string> split_names(const std::vector<std::string>& valu
       continue;
     }
     std::istringstream list(value);
-    for (std::string name; std::getline(list >> std::ws, name, ',');) {
+    for (std::string name; (list >> std::ws).good();) {
+      if (const auto first = static_cast<char>(list.peek()); first == '"' || first == '\'') {
+        list >> std::quoted(name, first) >> std::ws;
+        list.ignore(list.peek() == ',' ? 1 : 0);
+      } else {
+        std::getline(list, name, ',');
+      }
       names.push_back(name);
     }
   }

@@ -47,6 +47,13 @@ std::string label_cell(std::string_view label) {
   return is_plain_number(label) ? std::string(label) : text_cell(label);
 }
 
+std::string copied_cell(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool is_number = error == std::errc() && end == text.data() + text.size();
+  return is_number && std::isfinite(number) ? std::string(text) : text_cell(text);
+}
+
 std::string label_as_read(std::string_view label) {
   return is_plain_number(label) ? std::string(label) : guarded(label);
 }

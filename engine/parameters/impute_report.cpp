@@ -69,7 +69,7 @@ class RowWriter {
       const Table::Level level =
           levels.empty() ? file_->rows.columns[variable][row] : levels[variable];
       cells.at(columns_[variable]) =
-          level == NewRows::blank ? "NA" : label_cell(table_->variables()[variable].levels[level]);
+          level == NewRows::blank ? "NA" : copied_cell(table_->variables()[variable].levels[level]);
     }
     return cells;
   }

@@ -216,7 +216,7 @@ Predictions predict_from_draws(const ParameterDraws& draws, const Table& table, 
                            [](double value) { return std::min(std::exp(value), 1.0); });
     if (const auto& score =
             result.log_scores.emplace_back(score_row(rows, row, result.cells, log_probabilities))) {
-      result.log_score += rows.counts[row] * *score;
+      result.log_score += rows.counts[row] > 0 ? rows.counts[row] * *score : 0;
       result.scored_cases += rows.counts[row];
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <set>
 
 #include <fmt/core.h>
@@ -24,20 +25,39 @@ constexpr double most_target_cells = 10'000;
 constexpr double most_probabilities = 5e7;
 constexpr double most_model_parameters = 2'000'000;
 
-void check_rows_are_possible(const Table& table, const NewRows& rows) {
-  const BarredCells barred(table.holes(), table.variables());
+/// The rows that lie in an impossible cell, which must have no case.
+std::vector<std::size_t> impossible_rows(const Table& table, const NewRows& rows) {
+  const BarredCells barred({.impossible = table.holes().impossible}, table.variables());
   const VariableSet asked = rows.targets | rows.given;
+  std::vector<std::size_t> found;
   for (std::size_t row = 0; row < rows.counts.size(); ++row) {
     const auto level_of = [&](int variable) {
       return asked.contains(variable) && !rows.columns[variable].empty()
                  ? rows.columns[variable][row]
                  : NewRows::blank;
     };
-    if (barred.contain(level_of)) {
+    if (!barred.contain(level_of)) {
+      continue;
+    }
+    if (rows.counts[row] > 0) {
       throw InputError(fmt::format("new row {} lies in {}. Correct it, or leave it out.", row + 1,
                                    barred.describe(level_of)));
     }
+    found.push_back(row);
   }
+  return found;
+}
+
+Predictions predict_possible_rows(const ParameterDraws& draws, const Table& table,
+                                  const NewRows& rows, const std::stop_token& stop) {
+  Predictions predictions = predict_from_draws(draws, table, rows, stop);
+  const std::size_t width = predictions.cells.size();
+  for (const std::size_t row : impossible_rows(table, rows)) {
+    std::ranges::fill(std::span(predictions.probabilities).subspan(row * width, width),
+                      std::numeric_limits<double>::quiet_NaN());
+    predictions.log_scores[row].reset();
+  }
+  return predictions;
 }
 
 void check_rows(const Table& table, const NewRows& rows) {
@@ -64,7 +84,7 @@ void check_rows(const Table& table, const NewRows& rows) {
     }
   }
   if (!table.holes().impossible.empty()) {
-    check_rows_are_possible(table, rows);
+    std::ignore = impossible_rows(table, rows);
   }
   const double cells = table.cell_count(rows.targets);
   if (cells > most_target_cells ||
@@ -142,7 +162,7 @@ std::optional<Predictions> predict(const Analysis& analysis, std::span<const Wei
     const ParameterDraws draws =
         plan_models(models, posterior).run(predictive_pieces(search.seed, stop), stop);
     if (!stop.stop_requested()) {
-      predictions = predict_from_draws(draws, analysis.table(), rows, stop);
+      predictions = predict_possible_rows(draws, analysis.table(), rows, stop);
     }
   });
   return stop.stop_requested() ? std::nullopt : std::move(predictions);
@@ -164,7 +184,7 @@ std::optional<Predictions> predict(const Analysis& analysis, const Result& resul
         analysis, result, hidden, unmoved,
         {.budget = 5e6, .wants_means = true, .seed = search.seed, .stop = stop});
     if (!stop.stop_requested()) {
-      predictions = predict_from_draws(draws, table, rows, stop);
+      predictions = predict_possible_rows(draws, table, rows, stop);
       std::set<Model> models;
       for (const ParameterDraws::Draw& draw : draws.draws) {
         models.insert(hidden[draw.position].snapshot->model);

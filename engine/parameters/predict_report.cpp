@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <iterator>
 
@@ -78,12 +79,17 @@ std::string predictions_csv(const Table& table, const RowFile& file,
     csv += ',';
     csv += targets.empty() ? "probability" : text_cell(fmt::format("P({})", label));
     choices.push_back(targets.size() == 1
-                          ? label_cell(table.variables()[targets.front()].levels[levels.front()])
+                          ? copied_cell(table.variables()[targets.front()].levels[levels.front()])
                           : text_cell(label));
   }
   csv += targets.empty() ? ",log_score\n" : ",predicted,log_score\n";
   for (std::size_t row = 0; row < predictions.log_scores.size(); ++row) {
     const auto probabilities = row_of(predictions, row);
+    if (std::isnan(probabilities.front())) {
+      csv.append(file.lines[row + 1]).append(probabilities.size() + (targets.empty() ? 1 : 2), ',');
+      csv += '\n';
+      continue;
+    }
     fmt::format_to(std::back_inserter(csv), "{},{},", file.lines[row + 1],
                    fmt::join(probabilities, ","));
     if (!targets.empty()) {

@@ -53,7 +53,7 @@ std::vector<std::string> copy_lines(const Sheet& sheet) {
     for (const SheetValue& value : column.values) {
       const bool stays_bare = value.text.empty() || (value.text == "NA" && !value.quoted);
       cells.push_back(
-          fmt::format("{}{}", separator, stays_bare ? value.text : label_cell(value.text)));
+          fmt::format("{}{}", separator, stays_bare ? value.text : copied_cell(value.text)));
     }
     for (std::size_t row = 0; row < sheet.row_count(); ++row) {
       lines[row + 1] += cells[column.codes[row]];

@@ -70,6 +70,14 @@ TEST_F(IncompleteCommand, FitsAroundDeclaredZeros) {
   EXPECT_EQ(json["fit"]["df"], 21);
 }
 
+TEST_F(IncompleteCommand, PredictsATableThatListsItsImpossibleCells) {
+  scratch.write("d.csv", "w,a,b,n\n1.0,no,lo,9\n2.50,no,hi,NA\n1.0,yes,hi,4\n1.0,yes,lo,3\n");
+  expect_parts(run(0,
+                   "predict d.csv --rows d.csv --model a --target b --set 'data.variables=[a, b]' "
+                   "--set 'data.structural_zeros=[{a: no, b: hi}]'"),
+               {"\n1.0,\"no\",\"lo\",9,0,1,\"lo\",0\n", "\n2.50,\"no\",\"hi\",NA,,,,\n"});
+}
+
 TEST_F(IncompleteCommand, ImputesTheFilesOwnRows) {
   scratch.write("d.csv", "note,a,b,n\n\"x, y\",no,lo,9\nz,yes,9,1\nw,yes,hi,4\nv,yes,lo,3\n");
   const std::string impute =

@@ -42,7 +42,7 @@ struct RowFile {
 struct Predictions {
   /// The levels of the targets, in each of their cells.
   std::vector<std::vector<int>> cells{};
-  /// By row, and within it by cell.
+  /// By row, and within it by cell. NaN for a row without cases in an impossible cell.
   std::vector<double> probabilities{};
   /// By row: the log probability of what it has of the targets, if it has any.
   std::vector<std::optional<double>> log_scores{};
