@@ -68,7 +68,8 @@ const std::vector<Model>& ModelPool::ranked(double budget) {
   }
   std::vector<ScoredModel> seeds;
   for (Model& model : keep_best(shares_)) {
-    if ((budget -= edit_cost(reference_, model)) > 0) {
+    budget -= edit_cost(reference_, model);
+    if (budget > 0) {
       seeds.push_back(score_model(reference_, std::move(model)));
     }
   }

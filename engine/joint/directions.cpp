@@ -1,6 +1,7 @@
 #include "joint/directions.hpp"
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "loglinear/identification.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 // What an entry of a cache takes beside its tables.
 constexpr std::size_t entry_bytes = 200;
+constexpr std::size_t most_jump_values = 1U << 23U;
 
 }  // namespace
 
@@ -36,9 +38,11 @@ double Directions::log_prior_volume(const Model& model) {
     std::erase_if(parameters_, [&](const int& cell) {
       return !identification.is_identified(static_cast<int>(&cell - parameters_.data()));
     });
-    metric_->factor(parameters_, 0, factor_);
-    entry->second = prior_fitter_.fit(design).log_constant +
-                    log_determinant_of_factor(factor_, static_cast<int>(parameters_.size()));
+    entry->second =
+        !metric_->factor(parameters_, 0, factor_)
+            ? std::numeric_limits<double>::quiet_NaN()
+            : prior_fitter_.fit(design).log_constant +
+                  log_determinant_of_factor(factor_, static_cast<int>(parameters_.size()));
     bytes_ += entry_bytes + (sizeof(VariableSet) * model.generators().size());
   }
   return entry->second;
@@ -47,15 +51,18 @@ double Directions::log_prior_volume(const Model& model) {
 Directions::Jump Directions::make_jump(const Model& smaller, std::span<const VariableSet> added) {
   parameters_.clear();
   metric_->list_parameters(smaller.generators(), parameters_);
-  std::size_t first_new = parameters_.size();
+  const std::size_t listed = parameters_.size();
   metric_->list_parameters(added, parameters_);
   bytes_ += entry_bytes;
-  if (parameters_.size() > most_parameters) {
+  const std::size_t length = metric_->weights().size();
+  const bool is_small = parameters_.size() <= most_parameters &&
+                        (parameters_.size() - listed) * length <= most_jump_values;
+  const auto kept = is_small ? metric_->factor(parameters_, listed, factor_) : std::nullopt;
+  if (!kept) {
     return {.is_oversized = true};
   }
-  first_new = metric_->factor(parameters_, first_new, factor_);
+  const std::size_t first_new = *kept;
   const std::size_t size = parameters_.size();
-  const std::size_t length = metric_->weights().size();
   Jump jump{.tables = CellValues((size - first_new) * length)};
   for (std::size_t index = first_new; index < size; ++index) {
     coefficients_.assign(size, 0);
@@ -71,6 +78,7 @@ Directions::Jump Directions::make_jump(const Model& smaller, std::span<const Var
     terms.insert(terms.end(), added.begin(), added.end());
     jump.log_jacobian = log_prior_volume(smaller) -
                         log_prior_volume(Model(smaller.variable_count(), std::move(terms)));
+    jump.is_oversized = std::isnan(jump.log_jacobian);
   }
   bytes_ += sizeof(double) * jump.tables.size();
   return jump;
@@ -123,8 +131,9 @@ const Directions::Layout& Directions::with_factor(const Walker& walker) {
   Layout& layout = find_layout(walker);
   if (layout.parameters.empty()) {
     metric_->list_parameters(layout.generators, layout.parameters);
-    if (layout.parameters.size() <= most_parameters) {
-      metric_->factor(layout.parameters, 0, layout.factor);
+    if (layout.parameters.size() > most_parameters ||
+        !metric_->factor(layout.parameters, 0, layout.factor)) {
+      layout.factor.clear();
     }
     bytes_ += sizeof(double) * (layout.parameters.size() + layout.factor.size());
   }

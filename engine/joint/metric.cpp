@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 #include <utility>
 
 #include "numerics/cholesky.hpp"
@@ -98,8 +97,8 @@ void Metric::fill_products(std::span<const int> parameters, std::vector<double>&
   }
 }
 
-std::size_t Metric::factor(std::vector<int>& parameters, std::size_t leading,
-                           std::vector<double>& factor) const {
+std::optional<std::size_t> Metric::factor(std::vector<int>& parameters, std::size_t leading,
+                                          std::vector<double>& factor) const {
   fill_products(parameters, factor);
   if (!impossible_.empty()) {
     const std::vector<bool> kept = independent_columns(factor, parameters.size());
@@ -107,10 +106,8 @@ std::size_t Metric::factor(std::vector<int>& parameters, std::size_t leading,
     std::erase_if(parameters, [&](const int& cell) { return !kept[&cell - parameters.data()]; });
     fill_products(parameters, factor);
   }
-  if (!factor_cholesky(factor, static_cast<int>(parameters.size()))) {
-    throw std::runtime_error("rounding swamps the joint sampler's proposals");
-  }
-  return leading;
+  return factor_cholesky(factor, static_cast<int>(parameters.size())) ? std::optional(leading)
+                                                                      : std::nullopt;
 }
 
 double Metric::spread(std::span<const int> parameters, std::span<const double> coefficients,

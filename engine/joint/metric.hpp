@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,9 +28,9 @@ class Metric {
   void list_parameters(std::span<const VariableSet> terms, std::vector<int>& parameters) const;
   /// The Cholesky factor of the inner products of the parameters' statistics. Any parameter that
   /// those before it account for is removed from the list. Returns how many of the first `leading`
-  /// are left.
-  std::size_t factor(std::vector<int>& parameters, std::size_t leading,
-                     std::vector<double>& factor) const;
+  /// are left, or nothing where rounding swamps the factor.
+  [[nodiscard]] std::optional<std::size_t> factor(std::vector<int>& parameters, std::size_t leading,
+                                                  std::vector<double>& factor) const;
   /// Sets the table that has these coefficients, and returns its largest entry in size.
   double spread(std::span<const int> parameters, std::span<const double> coefficients,
                 std::span<double> table) const;
