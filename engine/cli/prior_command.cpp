@@ -12,6 +12,11 @@ ExitStatus prior(const Arguments& arguments) {
     throw InputError("--model: 'prior' describes one model at a time. Give only one.");
   }
   const Analysis analysis = load(arguments);
+  if (!analysis.config().parameters.baseline.empty()) {
+    throw analysis.config().locate(SettingError("parameters.baseline",
+                                                "a prior is described against the first levels. "
+                                                "Put the baselines first in data.levels instead."));
+  }
   const Config& config = analysis.config();
   const Table& table = analysis.table();
   std::optional<Model> model;

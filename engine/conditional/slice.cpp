@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "table/patterns.hpp"
+
 namespace primejump {
 namespace {
 
@@ -61,6 +63,25 @@ Slice::Slice(const Division& division, CellPattern fixed)
                             [&](std::size_t row) { return column[row] != column[rows_[0]]; })) {
       numbers_[variable] = kept_.size();
       kept_.insert(variable);
+    }
+  }
+  number_levels();
+}
+
+void Slice::number_levels() {
+  const Table& whole = division_->table();
+  CellPattern unvarying;
+  for (const int variable : VariableSet::first(whole.variable_count()) - kept_) {
+    unvarying[variable] = whole.column(variable)[rows_.front()];
+  }
+  impossible_ = impossible_within(whole, unvarying);
+  level_numbers_.resize(numbers_.size());
+  for (const int variable : kept_) {
+    int count = 0;
+    for (Table::Level level = 0; level < whole.variables()[variable].levels.size(); ++level) {
+      const auto row = [&](int other) { return other == variable ? level : Holes::missing; };
+      level_numbers_[variable].push_back(covers(impossible_, whole.variables(), row) ? -1
+                                                                                     : count++);
     }
   }
 }
@@ -121,20 +142,23 @@ Table Slice::table() const {
   };
   std::vector<Variable> variables;
   std::vector<std::vector<Table::Level>> columns;
-  CellPattern unvarying;
-  for (int variable = 0; variable < whole.variable_count(); ++variable) {
-    if (kept_.contains(variable)) {
-      variables.push_back(whole.variables()[variable]);
-      columns.push_back(select(whole.column(variable)));
-    } else {
-      unvarying[variable] = whole.column(variable)[rows_.front()];
+  for (const int variable : kept_) {
+    const std::vector<int>& numbers = level_numbers_[variable];
+    std::vector<std::string>& levels = variables.emplace_back(whole.variables()[variable]).levels;
+    std::erase_if(levels,
+                  [&](const std::string& level) { return numbers[&level - levels.data()] < 0; });
+    for (Table::Level& level : columns.emplace_back(select(whole.column(variable)))) {
+      level = static_cast<Table::Level>(numbers[level]);
     }
   }
   Holes holes;
-  for (const CellPattern& pattern : impossible_within(whole, unvarying)) {
-    CellPattern& renumbered = holes.impossible.emplace_back();
+  for (const CellPattern& pattern : impossible_) {
+    CellPattern renumbered;
     for (const auto& [variable, level] : pattern) {
-      renumbered[numbers_[variable]] = level;
+      renumbered[numbers_[variable]] = level_numbers_[variable][level];
+    }
+    if (std::ranges::all_of(renumbered, [](const auto& entry) { return entry.second >= 0; })) {
+      holes.impossible.push_back(std::move(renumbered));
     }
   }
   return {std::move(variables), std::move(columns), select(whole.counts()), {}, std::move(holes)};
@@ -156,6 +180,11 @@ PriorTable Slice::prior_table() const {
     for (const int cell : matching_cells(fixed, block.variables, levels)) {
       weights[index[cell]] += block.weights[cell];
     }
+    std::erase_if(weights, [&](const double& weight) {
+      return std::ranges::any_of(
+          pattern_of(static_cast<int>(&weight - weights.data()), left, levels),
+          [&](const auto& entry) { return level_numbers_[entry.first][entry.second] < 0; });
+    });
     sliced.blocks.push_back({.variables = narrow(left), .weights = std::move(weights)});
   }
   return sliced;

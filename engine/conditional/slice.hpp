@@ -18,7 +18,8 @@ namespace primejump {
 [[nodiscard]] std::vector<CellPattern> impossible_within(const Table& table,
                                                          const CellPattern& fixed);
 
-/// One stratum as a table of its own. It keeps the variables that vary there, in their order.
+/// One stratum as a table of its own. It keeps the variables that vary there, in their order, and
+/// the levels that are possible there.
 class Slice {
  public:
   /// The stratum must have cases.
@@ -39,6 +40,7 @@ class Slice {
 
  private:
   [[nodiscard]] VariableSet narrow(const VariableSet& variables) const;
+  void number_levels();
   [[nodiscard]] Table table() const;
   [[nodiscard]] PriorTable prior_table() const;
 
@@ -48,6 +50,9 @@ class Slice {
   VariableSet kept_;
   // By variable of the whole table, or -1.
   std::vector<int> numbers_;
+  std::vector<CellPattern> impossible_;
+  // By variable and level of the whole table: the level in the slice, or -1.
+  std::vector<std::vector<int>> level_numbers_;
 };
 
 }  // namespace primejump

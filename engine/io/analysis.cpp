@@ -1,5 +1,6 @@
 #include <primejump/io/analysis.hpp>
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -58,6 +59,13 @@ void Analysis::settle_prior() {
           fmt::format("prior.{}", is_expert ? prior_.used.sources.front().setting : "alpha"),
           "the pseudo-likelihood has a fixed prior, and would ignore this. Remove it, or set "
           "search.score: conjugate.");
+    }
+    if (!config_.parameters.baseline.empty() &&
+        std::ranges::any_of(prior_.used.sources,
+                            [](const auto& source) { return source.setting != "table"; })) {
+      throw SettingError("parameters.baseline",
+                         "the prior's parameters are against the first levels, so one label would "
+                         "mean two things. Put the baselines first in data.levels instead.");
     }
     if (is_expert) {
       config_.conjugate.prior_table = prior_.table;

@@ -12,7 +12,6 @@ namespace {
 
 // What an entry of a cache takes beside its tables.
 constexpr std::size_t entry_bytes = 200;
-constexpr std::size_t most_jump_values = 1U << 23U;
 
 }  // namespace
 
@@ -55,8 +54,10 @@ Directions::Jump Directions::make_jump(const Model& smaller, std::span<const Var
   metric_->list_parameters(added, parameters_);
   bytes_ += entry_bytes;
   const std::size_t length = metric_->weights().size();
-  const bool is_small = parameters_.size() <= most_parameters &&
-                        (parameters_.size() - listed) * length <= most_jump_values;
+  if (parameters_.size() > most_parameters) {
+    return {.is_oversized = true, .leaves_space = true};
+  }
+  const bool is_small = (parameters_.size() - listed) * length <= most_jump_values;
   const auto kept = is_small ? metric_->factor(parameters_, listed, factor_) : std::nullopt;
   if (!kept) {
     return {.is_oversized = true};

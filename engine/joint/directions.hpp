@@ -20,6 +20,8 @@ class Directions {
  public:
   /// The larger model of a jump can have this many parameters.
   static constexpr std::size_t most_parameters = 1000;
+  /// And the parameters that it adds, times the cells, can come to this.
+  static constexpr std::size_t most_jump_values = 1U << 23U;
 
   /// What the larger of two neighbouring models adds to the smaller: tables that are orthonormal,
   /// and orthogonal to the smaller model.
@@ -30,6 +32,8 @@ class Directions {
     /// includes the ratio of the prior's constants, which depend on the parameters that are kept.
     double log_jacobian = 0;
     bool is_oversized = false;
+    /// Whether the larger model has too many parameters to be in the space.
+    bool leaves_space = false;
   };
   /// Between any two models: down to the terms that they share, and up again.
   struct Leap {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,10 @@ class JointModel final : public Score, public LatentModel {
   /// The score must outlive this, and its table must fit.
   explicit JointModel(const ConjugateScore& score, SizePrior size_prior = {});
 
-  /// Whether the joint table, and the completions of the rows with gaps, are within the limit.
-  [[nodiscard]] static bool fits(const ConjugateScore& score);
+  /// Why the table is too large, as a clause, or nothing if it fits.
+  [[nodiscard]] static std::optional<std::string> obstacle(const ConjugateScore& score);
+  /// The sentence that gives the limits on a model.
+  [[nodiscard]] static std::string describe_size_limit();
 
   [[nodiscard]] const std::vector<std::string>& variable_names() const override {
     return score_->variable_names();

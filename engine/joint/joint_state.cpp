@@ -185,7 +185,8 @@ double JointState::remove_steps(const Directions::Jump& jump, double needed) {
 Latent::Jump JointState::jump(Walker& walker, int edit, double needed, Random& random) {
   const Directions::Jump& jump = directions_->jump(walker, edit);
   if (jump.is_oversized) {
-    return Jump::oversized;
+    // Only a start can be outside the space. It goes down, and its parameters start afresh.
+    return jump.leaves_space && walker.removes(edit) ? Jump::accepted : Jump::oversized;
   }
   trial_ = log_means_;
   const double log_ratio =

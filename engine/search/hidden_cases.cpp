@@ -45,22 +45,19 @@ std::optional<Sampler> latent_sampler(const Score& score, Sampler wanted) {
                                    "without a closed form. Use auto.",
                                    has_unobserved ? "unobserved cells" : "missing values"));
   }
-  const bool fits = JointModel::fits(*conjugate);
+  const std::optional<std::string> obstacle = JointModel::obstacle(*conjugate);
   if (wanted != Sampler::joint && !has_unobserved) {
     // The collapsed sampler imputes case by case, and the joint one row by row.
     const double most_gappy_cases = 100 * cell_count(table);
     const bool suits = cell_count(table) <= most_chosen_cells ||
                        count_gaps(table).incomplete_cases > most_gappy_cases;
-    return wanted == Sampler::automatic && fits && suits ? Sampler::joint : Sampler::collapsed;
+    return wanted == Sampler::automatic && !obstacle && suits ? Sampler::joint : Sampler::collapsed;
   }
-  if (!fits) {
-    throw SettingError(
-        has_unobserved ? "data.unobserved" : "search.sampler",
-        fmt::format("the joint sampler holds the whole table, which has {:.3g} cells{}, and "
-                    "search.max_cells is {}. Raise that{} or select fewer variables.",
-                    cell_count(table),
-                    table.holes().has_gaps() ? ", with every way to fill its gaps" : "",
-                    conjugate->max_cells(), has_unobserved ? "," : ", use auto,"));
+  if (obstacle) {
+    throw SettingError(has_unobserved ? "data.unobserved" : "search.sampler",
+                       fmt::format("the joint sampler cannot hold this table: {}. {} fewer "
+                                   "variables, or merge levels.",
+                                   *obstacle, has_unobserved ? "Select" : "Use auto, select"));
   }
   return Sampler::joint;
 }

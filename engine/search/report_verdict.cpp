@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "evidence/conjugate.hpp"
+#include "joint/joint_model.hpp"
 #include "search/findings.hpp"
 
 namespace primejump {
@@ -101,9 +102,11 @@ void report_verdict(Result& result, const Findings& findings, const Score& score
   }
   if (result.diagnostics.oversized_models > 0) {
     result.warnings.push_back(fmt::format(
-        "{} {} ({:.2g}% of all) were too large to score, and count as outside the space. {}",
+        "{} {} ({:.3g}% of all) were too large to score, and count as outside the space. {}",
         result.diagnostics.oversized_models, findings.agreement ? "proposed models" : "models",
-        100 * result.diagnostics.oversized_share, describe_size_limit(score)));
+        100 * result.diagnostics.oversized_share,
+        findings.target.latent != nullptr ? JointModel::describe_size_limit()
+                                          : describe_size_limit(score)));
   }
   if (result.diagnostics.oversized_share > binding_share) {
     result.verdict +=

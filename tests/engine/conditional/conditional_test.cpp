@@ -199,6 +199,19 @@ TEST(Conditional, ReportsNothingLocalWhereEveryStratumHasTheSameInteractions) {
   EXPECT_GT(differing, 15);
 }
 
+TEST(Conditional, DropsALevelThatAStratumCannotHave) {
+  const Table table = read_table(data + "titanic.csv",
+                                 {.structural_zeros = {{{"Class", "Crew"}, {"Age", "Child"}}}});
+  const PriorTable expert{{{{0, 1}, {1, 2, 3, 4, 5, 6, 7, 8}}}};
+  for (const PriorTable& shape : {PriorTable(), expert}) {
+    const Problem problem{.space = Space::hierarchical,
+                          .score = conjugate_score(table, {.prior_table = shape})};
+    EXPECT_EQ(
+        search_conditionally(problem, quick({.sets = {{"Age"}, {"Sex"}}})).models.front().model,
+        sample(problem, quick()).models.front().model);
+  }
+}
+
 TEST(Conditional, SlicesAPriorThatAvoidsImpossibleCells) {
   // With c=0 the impossible cell is all that joins a and b; with c=1 they interact.
   const Table table = noisy_table(

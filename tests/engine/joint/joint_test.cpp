@@ -166,6 +166,16 @@ TEST(Joint, RefusesWhatItCannotHold) {
   EXPECT_THROW(check({.score = pseudo_score(table)}, options), SettingError);
   EXPECT_THROW(check({.score = conjugate_score(table, {.max_cells = 255})}, options), SettingError);
   EXPECT_NO_THROW(check({.score = conjugate_score(table, {.max_cells = 256})}, options));
+  EXPECT_THROW(check({.score = conjugate_score(Cells({40, 30}).plus(1200).table())}, options),
+               SettingError);
+}
+
+TEST(Joint, LeavesAStartThatIsTooLarge) {
+  const Result result = sample(
+      {.space = Space::hierarchical,
+       .score = conjugate_score(Cells({11, 11, 11}).plus(1331).table())},
+      {.sampler = Sampler::joint, .start = "a*b*c", .chains = 1, .steps = 40, .verify = false});
+  EXPECT_LT(result.models.front().model.order(), 3);
 }
 
 TEST(Leap, UndoesItselfAndStaysInTheSpace) {
