@@ -118,7 +118,8 @@ Traffic measure_traffic(std::span<const Model> models, const Move& move, std::in
         note(ways, from, to->second, proposal->log_hastings);
       }
     }
-    if ((way_count += ways.size()) > most_ways) {
+    way_count += ways.size();
+    if (way_count > most_ways) {
       throw SettingError(
           "moves", fmt::format("the move '{}' joins more than {} pairs of models, which is too "
                                "many to check. Give a problem with fewer variables.",

@@ -1,4 +1,4 @@
-// Prints the models and edges that `primejump run configs/czech.yaml --seed 7` writes.
+// Prints the models and edges that `primejump run configs/czech.yaml --set search.seed=7` writes.
 
 #include <cstdlib>
 #include <exception>

@@ -27,7 +27,7 @@ run("${CMAKE_COMMAND}" -S consumer -B build -G "${GENERATOR}" "-Dprimejump_ROOT=
 run("${CMAKE_COMMAND}" --build build)
 run("${CMAKE_CTEST_COMMAND}" --test-dir build --output-on-failure --no-tests=error)
 
-run("${prefix}/bin/primejump" run czech.yaml --seed 7 --out results)
+run("${prefix}/bin/primejump" run czech.yaml --set search.seed=7 --out results)
 file(READ "${WORK}/results/models.csv" models)
 file(READ "${WORK}/results/edges.csv" edges)
 execute_process(COMMAND "${WORK}/build/consumer" "${WORK}/data/czech.csv" OUTPUT_VARIABLE printed

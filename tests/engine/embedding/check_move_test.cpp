@@ -101,7 +101,7 @@ TEST(CheckMoveTest, PassesNothingThatItCouldNotTest) {
   const Move idle{.propose = [](const Model& model, Random&) { return Proposal{model}; }};
   only_fault(checked(idle, Space::graphical, 10), Kind::never_moves);
   only_fault(checked(right_flip(), Space::graphical, 20), Kind::inconclusive);
-  std::stop_source source;
+  std::stop_source source;  // NOLINT(misc-const-correctness): request_stop() need not be const
   source.request_stop();
   only_fault(
       check_move(arbitrary_problem(Space::graphical), right_flip(), {.stop = source.get_token()}),

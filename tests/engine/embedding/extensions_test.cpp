@@ -199,12 +199,13 @@ TEST(UsersCodeTest, NumbersThatAreNotFiniteAreErrors) {
 
 TEST(UsersCodeTest, MinusInfinityRulesOutComponentsButNotSeparatorsAlone) {
   const auto ruling_out = [](bool with_supersets) {
-    return Problem{
-        .space = Space::decomposable,
-        .score = clique_score(letters(4), [=](const VariableSet& clique) {
-          const VariableSet pair{1, 2};
-          return (with_supersets ? pair.is_subset_of(clique) : pair == clique) ? -infinity : 0;
-        })};
+    return Problem{.space = Space::decomposable,
+                   .score = clique_score(letters(4), [=](const VariableSet& clique) {
+                     const VariableSet pair{1, 2};
+                     const bool is_out =
+                         with_supersets ? pair.is_subset_of(clique) : pair == clique;
+                     return is_out ? -infinity : 0;
+                   })};
   };
   for (const SearchOptions& options : {SearchOptions(), SearchOptions{.steps = 5000}}) {
     EXPECT_EQ(sample(ruling_out(true), options).edge("b", "c").probability, 0);
