@@ -15,6 +15,7 @@
 #include <primejump/io/report.hpp>
 #include <primejump/parameters/average.hpp>
 #include <primejump/parameters/fit.hpp>
+#include <primejump/parameters/impute.hpp>
 #include <primejump/parameters/predict.hpp>
 #include <primejump/samplers/custom_score.hpp>
 #include <primejump/samplers/diagnostics.hpp>
