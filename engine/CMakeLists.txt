@@ -9,6 +9,6 @@ target_link_libraries(primejump_engine PUBLIC primejump::samplers
                       PRIVATE Boost::headers Eigen3::Eigen TBB::tbb fmt::fmt hwy::hwy)
 
 foreach(part table numerics loglinear evidence geometry joint imputation population search
-        parameters prior sensitivity conditional io simulation benchmark service embedding)
+        parameters prior sensitivity conditional io simulation benchmark report service embedding)
   add_subdirectory(${part})
 endforeach()

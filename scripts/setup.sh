@@ -7,6 +7,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(g++ cmake ninja-build libboost-dev libeigen3-dev libtbb-dev libfmt-dev
   libhwy-dev libnauty2-dev libyaml-cpp-dev nlohmann-json3-dev libcli11-dev)
 test_packages=(libgtest-dev libgmock-dev)
+# The tests open the HTML report in it.
+browser_packages=(chromium)
 
 # Ninja's default of two jobs more than the cores only costs memory.
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}

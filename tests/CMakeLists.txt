@@ -15,7 +15,8 @@ endfunction()
 
 foreach(part graphs samplers engine/table engine/evidence engine/joint engine/search
         engine/parameters engine/prior engine/sensitivity engine/conditional engine/io
-        engine/geometry engine/simulation engine/benchmark engine/service engine/cli engine/embedding)
+        engine/geometry engine/simulation engine/benchmark engine/report engine/service
+        engine/cli engine/embedding)
   add_subdirectory(${part})
 endforeach()
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <primejump/benchmark/benchmark_report.hpp>
+#include <primejump/report/html.hpp>
 
 #include "benchmark/plots.hpp"
 #include "benchmark/tables.hpp"
@@ -20,21 +21,16 @@ std::vector<Output> outputs_of(const Benchmark& benchmark) {
   std::vector<Output> outputs;
   for (std::size_t index = 0; index < benchmark.tables.size(); ++index) {
     const BenchmarkTable& table = benchmark.tables[index];
-    const auto add_plot = [&](std::string_view kind, auto* chart) {
-      outputs.push_back({fmt::format("{}-{}.svg", table.name, kind),
-                         [chart, index](const Benchmark& whole, const BenchmarkResult& result) {
-                           return to_svg(chart(whole, result, index));
+    for (const Plot& plot : plots_of(table)) {
+      outputs.push_back({fmt::format("{}-{}.svg", table.name, plot.kind),
+                         [plot, index](const Benchmark& whole, const BenchmarkResult& result) {
+                           return to_svg(plot.chart(whole, result, index));
                          }});
-    };
-    if (table.reference.kind != ReferenceKind::none) {
-      add_plot("error", error_chart);
-    }
-    add_plot("ess", ess_chart);
-    add_plot("best", best_chart);
-    if (table.truth) {
-      add_plot("recovery", recovery_chart);
     }
   }
+  outputs.push_back({"report.html", [](const Benchmark& whole, const BenchmarkResult& result) {
+                       return to_html(whole, result);
+                     }});
   outputs.push_back({"improvements.csv", improvements_csv});
   outputs.push_back({"runs.csv", runs_csv});
   outputs.push_back({"summary.csv", summary_csv});

@@ -65,8 +65,6 @@ Chart::Line share_at_best(const Searches& searches) {
   return line;
 }
 
-}  // namespace
-
 Chart error_chart(const Benchmark& benchmark, const BenchmarkResult& result, std::size_t table) {
   Chart chart = against_cpu_time(benchmark, result, table, "edge error",
                                  "Largest error of an edge probability", &Measurement::max_error);
@@ -103,6 +101,21 @@ Chart best_chart(const Benchmark& benchmark, const BenchmarkResult& result, std:
     chart.groups.push_back({.name = benchmark.samplers[sampler], .line = share_at_best(searches)});
   }
   return chart;
+}
+
+}  // namespace
+
+std::vector<Plot> plots_of(const BenchmarkTable& table) {
+  std::vector<Plot> plots;
+  if (table.reference.kind != ReferenceKind::none) {
+    plots.push_back({"error", error_chart});
+  }
+  plots.push_back({"ess", ess_chart});
+  plots.push_back({"best", best_chart});
+  if (table.truth) {
+    plots.push_back({"recovery", recovery_chart});
+  }
+  return plots;
 }
 
 }  // namespace primejump

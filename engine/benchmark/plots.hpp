@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include <primejump/benchmark/benchmark.hpp>
 
@@ -8,15 +9,13 @@
 
 namespace primejump {
 
-// Each compares the samplers on one table.
+/// Compares the samplers on one table.
+struct Plot {
+  /// The end of its file's name.
+  const char* kind;
+  Chart (*chart)(const Benchmark& benchmark, const BenchmarkResult& result, std::size_t table);
+};
 
-[[nodiscard]] Chart error_chart(const Benchmark& benchmark, const BenchmarkResult& result,
-                                std::size_t table);
-[[nodiscard]] Chart ess_chart(const Benchmark& benchmark, const BenchmarkResult& result,
-                              std::size_t table);
-[[nodiscard]] Chart best_chart(const Benchmark& benchmark, const BenchmarkResult& result,
-                               std::size_t table);
-[[nodiscard]] Chart recovery_chart(const Benchmark& benchmark, const BenchmarkResult& result,
-                                   std::size_t table);
+[[nodiscard]] std::vector<Plot> plots_of(const BenchmarkTable& table);
 
 }  // namespace primejump

@@ -152,6 +152,21 @@ std::string summary_csv(const Benchmark& benchmark, const BenchmarkResult& resul
   return csv;
 }
 
+Json summary_json(const Benchmark& benchmark, const BenchmarkResult& result, std::size_t table) {
+  Json rows = Json::array();
+  for (const Searches& searches : summary_rows(benchmark, result, table)) {
+    Json& row = rows.emplace_back();
+    row["sampler"] = benchmark.samplers[searches.front()->sampler];
+    row["seeds"] = searches.size();
+    row["converged"] = converged_count(searches);
+    row["reached_best"] = best_count(searches);
+    for (const Column& column : figures()) {
+      row[std::string(column.name)] = or_null(median(searches, column.figure));
+    }
+  }
+  return rows;
+}
+
 std::string describe(const Benchmark& benchmark, const BenchmarkResult& result) {
   std::string text;
   for (std::size_t table = 0; table < result.references.size(); ++table) {

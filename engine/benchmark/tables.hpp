@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include <primejump/benchmark/benchmark.hpp>
+
+#include "io/json_document.hpp"
 
 namespace primejump {
 
@@ -16,5 +19,8 @@ namespace primejump {
                                            const BenchmarkResult& result);
 /// A row for each table and sampler.
 [[nodiscard]] std::string summary_csv(const Benchmark& benchmark, const BenchmarkResult& result);
+/// The same for one table.
+[[nodiscard]] Json summary_json(const Benchmark& benchmark, const BenchmarkResult& result,
+                                std::size_t table);
 
 }  // namespace primejump

@@ -1,6 +1,9 @@
+#include <optional>
+
 #include <fmt/format.h>
 
 #include <primejump/conditional/conditional.hpp>
+#include <primejump/report/html.hpp>
 
 #include "cli/support.hpp"
 
@@ -22,6 +25,10 @@ ExitStatus conditional(const Arguments& arguments) {
   }
   const Analysis analysis = load(with_given_sets(arguments));
   const Table& table = analysis.table();
+  std::optional<ConditionalDirectory> output;
+  if (!arguments.out.empty()) {
+    output.emplace(analysis, arguments.out, overwrite_rule(arguments));
+  }
   say_what_was_read(table, arguments);
   const ConditionalResult result = watch<Observer>(
       arguments, interrupt.listen(),
@@ -36,6 +43,9 @@ ExitStatus conditional(const Arguments& arguments) {
   for (const std::string& warning : result.warnings) {
     tell("warning", warning);
   }
+  if (output) {
+    say_where(output->save(result), arguments);
+  }
   return status_after(printed, result.interrupted);
 }
 
@@ -44,12 +54,13 @@ ExitStatus conditional(const Arguments& arguments) {
 Command conditional_command() {
   return {.name = "conditional",
           .description = "Search the strata of a table, and combine their structures",
+          .usual_output = "save nothing",
           .has_json = true,
           .options = {{"given", "A,B", "Condition on this set; repeatable (default: choose sets)",
                        Option::Use::repeatable},
                       {"dot", "", "Print the trees of strata for Graphviz"}},
           .footer = R"(Examples:
-  primejump conditional survey.csv
+  primejump conditional survey.csv --out strata    # saves report.html
   primejump conditional survey.csv --given sex --given age,region --dot | dot -Tsvg > strata.svg
 
 It searches the hierarchical models, unless search.space is set.)",

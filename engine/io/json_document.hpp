@@ -26,6 +26,12 @@ class Document {
     append(value);
   }
 
+  /// Nests the text of a finished document.
+  void add_document(std::string_view key, std::string_view text) {
+    begin(key);
+    text_ += text;
+  }
+
   template <class Item, class Convert>
   void add_records(std::string_view key, const std::vector<Item>& items, const Convert& convert) {
     begin(key);

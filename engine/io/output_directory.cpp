@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <primejump/io/report.hpp>
+#include <primejump/report/html.hpp>
 #include <primejump/version.hpp>
 
 #include "io/files.hpp"
@@ -23,6 +24,7 @@ namespace fs = std::filesystem;
 using Overwrite = OutputDirectory::Overwrite;
 
 struct Run {
+  const Config& config;
   const Table& table;
   const Result& result;
   const std::string& resolved_config;
@@ -52,6 +54,8 @@ constexpr std::array outputs{
     Output{"population.csv", of_population<population_csv>, true},
     Output{"population.svg", of_population<population_svg>, true},
     Output{"graph.dot", [](const Run& run) { return to_dot(run.result); }},
+    Output{"report.html",
+           [](const Run& run) { return to_html(run.config, run.table, run.result); }},
     Output{"result.json", [](const Run& run) { return to_json(run.table, run.result); }},
 };
 
@@ -130,13 +134,15 @@ std::string analysis_fingerprint(const Config& config, const Table& table) {
 }
 
 OutputDirectory::OutputDirectory(const Config& config, const Table& table, Overwrite overwrite)
-    : table_(table),
+    : config_(config),
+      table_(table),
       resolved_config_(resolve(config)),
       has_population_(needs_population_files(config.output_directory, table)),
       files_(claim_files(config, table, overwrite, has_population_)) {}
 
 OutputDirectory::Saved OutputDirectory::save(const Result& result) const {
-  const Run run{.table = table_, .result = result, .resolved_config = resolved_config_};
+  const Run run{
+      .config = config_, .table = table_, .result = result, .resolved_config = resolved_config_};
   std::vector<std::string> contents;
   std::ranges::transform(chosen_outputs(has_population_), std::back_inserter(contents),
                          [&run](const Output& output) { return output.contents(run); });

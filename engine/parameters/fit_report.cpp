@@ -10,6 +10,7 @@
 
 #include "io/csv_cells.hpp"
 #include "io/manifest.hpp"
+#include "parameters/fitted_cells.hpp"
 #include "parameters/parameter_report.hpp"
 #include "population/report.hpp"
 #include "text.hpp"
@@ -40,9 +41,7 @@ std::string describe_statistics(const ModelFit& model) {
   if (!fit.mle_exists) {
     text += "The maximum-likelihood estimate does not exist, so these are its limits.\n";
   }
-  const auto filled = static_cast<double>(std::ranges::count_if(
-      model.table.cells, [](const FittedCell& cell) { return cell.expected >= 1; }));
-  if (fit.p_value && !std::isnan(fit.pearson) && filled < 0.8 * (fit.df + fit.parameter_count)) {
+  if (fit.p_value && !std::isnan(fit.pearson) && is_sparse(fit, model.table.cells)) {
     text += "The table is sparse: trust the predictive check, and not the chi-square p-value.\n";
   }
   return text;

@@ -37,6 +37,12 @@ DrawReader cell_reader(const ParameterDraws& draws, std::span<const FittedCell> 
 
 }  // namespace
 
+bool is_sparse(const GoodnessOfFit& fit, std::span<const FittedCell> cells) {
+  const auto filled =
+      std::ranges::count_if(cells, [](const FittedCell& cell) { return cell.expected >= 1; });
+  return static_cast<double>(filled) < 0.8 * (fit.df + fit.parameter_count);
+}
+
 std::vector<std::vector<int>> levels_of_cells(const Table& table, const VariableSet& variables) {
   std::vector<std::vector<int>> cells(static_cast<std::size_t>(table.cell_count(variables)));
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
@@ -101,11 +107,18 @@ void CellFitter::set_expected(FittedMargin& margin, const DrawReader& reader) co
   }
 }
 
+FittedMargin CellFitter::expected_table() const {
+  const VariableSet all = VariableSet::first(table_->variable_count());
+  FittedMargin joint =
+      table_->cell_count(all) <= most_listed ? list_cells(all) : list_fullest_cells();
+  set_expected(joint, cell_reader(*estimate_, joint.cells));
+  return joint;
+}
+
 FittedMargin CellFitter::joint_table() {
   const VariableSet all = VariableSet::first(table_->variable_count());
   const double cells = table_->cell_count(all);
-  FittedMargin joint = cells <= most_listed ? list_cells(all) : list_fullest_cells();
-  set_expected(joint, cell_reader(*estimate_, joint.cells));
+  FittedMargin joint = expected_table();
   summarise_cells(joint.cells, *draws_, cell_reader(*draws_, joint.cells), next_pass(table_work));
   if (const auto reader =
           cells <= most_checked_cells ? margin_reader(*draws_, all) : std::nullopt) {

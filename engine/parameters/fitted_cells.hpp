@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -20,6 +21,8 @@ class CellFitter {
              std::uint64_t seed, std::stop_token stop)
       : table_(&table), draws_(&draws), estimate_(&estimate), seed_(seed), stop_(std::move(stop)) {}
 
+  /// The joint table with its expected counts and residuals, which need no draws.
+  [[nodiscard]] FittedMargin expected_table() const;
   [[nodiscard]] FittedMargin joint_table();
   /// With its check. Nothing if one draw of it would take more than this many microseconds.
   [[nodiscard]] std::optional<FittedMargin> margin(const VariableSet& variables, double most_cost);
@@ -41,6 +44,9 @@ class CellFitter {
   std::stop_token stop_;
   std::uint64_t passes_ = 0;
 };
+
+/// Whether too many cells expect less than one case for the chi-square p-value to hold.
+[[nodiscard]] bool is_sparse(const GoodnessOfFit& fit, std::span<const FittedCell> cells);
 
 /// The levels of each cell of a margin, in the margin's order.
 [[nodiscard]] std::vector<std::vector<int>> levels_of_cells(const Table& table,

@@ -34,22 +34,6 @@ double range_of(const Term& term) {
   return most.probability - least.probability;
 }
 
-std::vector<const Term*> most_sensitive(const Sensitivity& sensitivity) {
-  std::vector<const Term*> terms;
-  for (const auto* list : {&sensitivity.edges, &sensitivity.terms}) {
-    for (const Term& term : *list) {
-      if (term.flip != Flip::no || range_of(term) >= least_notable_range) {
-        terms.push_back(&term);
-      }
-    }
-  }
-  std::ranges::sort(terms, [](const Term* left, const Term* right) {
-    return std::tuple(right->flip, range_of(*right), left->variables) <
-           std::tuple(left->flip, range_of(*left), right->variables);
-  });
-  return terms;
-}
-
 template <class Estimates>
 Row row_of(const Estimates& estimates, const std::string& remark, const std::string& label) {
   Row row;
@@ -96,6 +80,22 @@ Json terms_json(const std::vector<Term>& terms, Names names) {
 }
 
 }  // namespace
+
+std::vector<const Term*> most_sensitive(const Sensitivity& sensitivity) {
+  std::vector<const Term*> terms;
+  for (const auto* list : {&sensitivity.edges, &sensitivity.terms}) {
+    for (const Term& term : *list) {
+      if (term.flip != Flip::no || range_of(term) >= least_notable_range) {
+        terms.push_back(&term);
+      }
+    }
+  }
+  std::ranges::sort(terms, [](const Term* left, const Term* right) {
+    return std::tuple(right->flip, range_of(*right), left->variables) <
+           std::tuple(left->flip, range_of(*left), right->variables);
+  });
+  return terms;
+}
 
 std::string sensitivity_summary(const Result& result) {
   if (!result.sensitivity) {

@@ -220,8 +220,8 @@ TEST_F(OutputDirectoryTest, WritesEveryFileAndNothingElse) {
   }
   std::ranges::sort(names);
   EXPECT_EQ(names, (Texts{".primejump-manifest", "draws.csv", "edges.csv", "graph.dot",
-                          "models.csv", "parameter_draws.csv", "parameters.csv", "resolved.yaml",
-                          "result.json", "sensitivity.csv", "terms.csv"}));
+                          "models.csv", "parameter_draws.csv", "parameters.csv", "report.html",
+                          "resolved.yaml", "result.json", "sensitivity.csv", "terms.csv"}));
   EXPECT_EQ(load_config(scratch / "out/resolved.yaml").data_file, fs::current_path() / "t.csv");
 }
 

@@ -24,6 +24,7 @@ class OutputDirectory {
   [[nodiscard]] Saved save(const Result& result) const;
 
  private:
+  Config config_;
   const Table& table_;
   std::string resolved_config_;
   bool has_population_;
