@@ -33,7 +33,8 @@ nlohmann::json browse(const std::vector<std::string>& pages) {
       "--user-data-dir=profile --allow-file-access-from-files --enable-logging=stderr "
       "--dump-dom frames.html >found 2>log",
       (scratch / "").string(), PRIMEJUMP_CHROMIUM, geteuid() == 0 ? "--no-sandbox" : "");
-  const int status = std::system(command.c_str());  // NOLINT(concurrency-mt-unsafe)
+  // NOLINTNEXTLINE(bugprone-command-processor,concurrency-mt-unsafe): the test made the command
+  const int status = std::system(command.c_str());
 
   std::istringstream log(scratch.read("log"));
   for (std::string line; std::getline(log, line);) {

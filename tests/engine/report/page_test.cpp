@@ -40,7 +40,7 @@ void expect_sound(const json& page) {
 }
 
 class Page : public testing::Test {
- public:
+ protected:
   void SetUp() override {
     if (!has_browser()) {
       GTEST_SKIP() << "This build has no Chromium.";
@@ -73,6 +73,7 @@ class Page : public testing::Test {
     return to_html(benchmark, run_benchmark(benchmark));
   }
 
+ public:
   Scratch scratch;
 };
 
