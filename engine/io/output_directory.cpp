@@ -107,7 +107,7 @@ std::string analysis_fingerprint(const Config& config, const Table& table) {
     parts += checksum({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   };
   for (const PriorTable::Block& block : config.conjugate.prior_table.blocks) {
-    const std::vector<int> variables(block.variables.begin(), block.variables.end());
+    const std::vector<int> variables(block.variables.begin(), std::end(block.variables));
     add(std::span(variables));
     add(std::span(block.weights));
   }
