@@ -12,6 +12,7 @@
 #include <primejump/io/report.hpp>
 #include <primejump/parameters/fit.hpp>
 #include <primejump/prior/prior_report.hpp>
+#include <primejump/report/html.hpp>
 
 #include "service/labels.hpp"
 #include "service/read_json.hpp"
@@ -53,6 +54,7 @@ Value run(Job& job, const Observer& observer) {
     add_draws(reply, "parameter_draws", parameter_draws(*result.parameters, true));
   }
   reply.set("posterior", describe_posterior(analysis, result));
+  reply.set("report", to_html(analysis.config(), analysis.table(), result));
   if (output) {
     say_where(reply, output->save(result));
   }
@@ -118,8 +120,17 @@ Value fit(Job& job, const Observer& observer) {
 
 Value conditional(Job& job, const Observer& observer) {
   const Table& table = job.analysis.table();
+  std::optional<ConditionalDirectory> output;
+  if (job.saving) {
+    output.emplace(job.analysis, job.analysis.config().output_directory, *job.saving);
+  }
   const ConditionalResult result = search_conditionally(job.analysis, observer);
-  return make_reply(job, to_json(table, result), describe(table, result), result.warnings);
+  Map reply = make_reply(job, to_json(table, result), describe(table, result), result.warnings);
+  reply.set("report", to_html(job.analysis.config(), table, result));
+  if (output) {
+    say_where(reply, output->save(result));
+  }
+  return reply;
 }
 
 Value prior(Job& job, const Observer& observer) {

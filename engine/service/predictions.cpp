@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <utility>
 
 #include <fmt/core.h>
@@ -20,7 +21,7 @@ std::string fingerprint_of(const Analysis& analysis) {
   return analysis_fingerprint(analysis.config(), analysis.table());
 }
 
-std::vector<WeightedModel> read_posterior(const Analysis& analysis, Map posterior) {
+std::vector<WeightedModel> read_models(const Analysis& analysis, Map& posterior) {
   if (text_of(posterior.take("fingerprint")) != fingerprint_of(analysis)) {
     throw InputError("the data or the config have changed since this search. Search again.");
   }
@@ -33,6 +34,58 @@ std::vector<WeightedModel> read_posterior(const Analysis& analysis, Map posterio
     models.push_back({.model = parse_model(text, names), .weight = weights.at(models.size())});
   }
   return models;
+}
+
+// As much of a search with hidden cases as predict() reads.
+Result read_hidden(const Analysis& analysis, std::vector<WeightedModel> models, Map hidden) {
+  Result result;
+  result.variable_names = analysis.table().variable_names();
+  result.sampler = std::get<bool>(hidden.take("is_joint")) ? Sampler::joint : Sampler::collapsed;
+  const auto chains = std::get<Numbers>(hidden.take("chains")).values;
+  auto values = std::get<List>(hidden.take("values"));
+  auto& draws = result.hidden.emplace().draws;
+  draws.reserve(models.size());
+  for (std::size_t index = 0; index < models.size(); ++index) {
+    draws.push_back({.snapshot = std::make_shared<const Snapshot>(
+                         Snapshot{.model = std::move(models[index].model),
+                                  .values = std::move(std::get<Numbers>(values.at(index)).values)}),
+                     .chain = static_cast<int>(chains.at(index)),
+                     .weight = models[index].weight});
+  }
+  return result;
+}
+
+Map describe_hidden(const Result& result) {
+  Numbers chains;
+  List values(result.hidden->draws.size());
+  for (const HiddenDraw& draw : result.hidden->draws) {
+    values[chains.values.size()].emplace<Numbers>().values = draw.snapshot->values;
+    chains.values.push_back(draw.chain);
+  }
+  Map hidden;
+  hidden.set("is_joint", result.sampler == Sampler::joint);
+  hidden.set("chains", std::move(chains));
+  hidden.set("values", std::move(values));
+  return hidden;
+}
+
+std::optional<Predictions> find_predictions(Job& job, const NewRows& rows,
+                                            const std::stop_token& stop) {
+  const Analysis& analysis = job.analysis;
+  Value searched = job.rest.take("posterior");
+  Map* posterior = searched.as<Map>();
+  if (posterior == nullptr) {
+    const WeightedModel only{
+        parse_model(text_of(job.rest.take("models")), analysis.table().variable_names()), 1};
+    return predict(analysis, {&only, 1}, rows, stop);
+  }
+  std::vector<WeightedModel> models = read_models(analysis, *posterior);
+  if (Value hidden = posterior->take("hidden"); !hidden.is_null()) {
+    return predict(analysis,
+                   read_hidden(analysis, std::move(models), std::get<Map>(std::move(hidden))), rows,
+                   stop);
+  }
+  return predict(analysis, models, rows, stop);
 }
 
 RowFile read_rows(Job& job) {
@@ -95,11 +148,21 @@ Records prediction_records(const Table& table, const VariableSet& targets,
 Map describe_posterior(const Analysis& analysis, const Result& result) {
   Texts models;
   Numbers weights;
-  for (const WeightedModel& weighted : weighted_models(result)) {
-    models.push_back(format_generators(weighted.model.generators(), result.variable_names));
-    weights.values.push_back(weighted.weight);
-  }
+  const auto add = [&](const Model& model, double weight) {
+    models.push_back(format_generators(model.generators(), result.variable_names));
+    weights.values.push_back(weight);
+  };
   Map posterior;
+  if (result.hidden) {
+    for (const HiddenDraw& draw : result.hidden->draws) {
+      add(draw.snapshot->model, draw.weight);
+    }
+    posterior.set("hidden", describe_hidden(result));
+  } else {
+    for (const WeightedModel& weighted : weighted_models(result)) {
+      add(weighted.model, weighted.weight);
+    }
+  }
   posterior.set("models", std::move(models));
   posterior.set("weights", std::move(weights));
   posterior.set("fingerprint", fingerprint_of(analysis));
@@ -107,17 +170,9 @@ Map describe_posterior(const Analysis& analysis, const Result& result) {
 }
 
 Value predict_rows(Job& job, const Observer& observer) {
-  const Analysis& analysis = job.analysis;
-  const Table& table = analysis.table();
+  const Table& table = job.analysis.table();
   const RowFile file = read_rows(job);
-  Value posterior = job.rest.take("posterior");
-  const std::vector<WeightedModel> models =
-      posterior.is_null()
-          ? std::vector<WeightedModel>{{parse_model(text_of(job.rest.take("models")),
-                                                    table.variable_names()),
-                                        1}}
-          : read_posterior(analysis, std::get<Map>(std::move(posterior)));
-  auto predictions = predict(analysis, models, file.rows, observer.stop);
+  auto predictions = find_predictions(job, file.rows, observer.stop);
   if (!predictions) {
     return {};
   }
