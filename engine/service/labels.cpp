@@ -144,7 +144,8 @@ void add_conditions(Records& odds_ratios) {
 
 // So that code which reads `terms` also works on a search that saw none.
 Records no_terms_like(const Records& edges) {
-  Records terms{.columns = {.keys = edges.columns.keys}};
+  Records terms;
+  terms.columns.keys = edges.columns.keys;
   terms.columns.values.resize(edges.columns.values.size(), List());
   for (std::size_t index = 0; index < edges.columns.values.size(); ++index) {
     if (edges.columns.values[index].as<Numbers>() != nullptr) {

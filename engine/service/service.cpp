@@ -46,7 +46,7 @@ InputError reworded(const InputError& error) {
 
 Value call(std::string_view command, Map request, const Watcher& watcher) {
   const Command action = find_command(command);
-  std::stop_source stop;
+  std::stop_source stop;  // NOLINT(misc-const-correctness): only libstdc++ allows that
   std::mutex mutex;
   Value news;
   const Observer observer{.on_progress =

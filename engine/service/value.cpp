@@ -5,6 +5,13 @@
 
 namespace primejump::service {
 
+Map::Map() = default;
+Map::Map(const Map& other) = default;
+Map::Map(Map&& other) noexcept = default;
+Map& Map::operator=(const Map& other) = default;
+Map& Map::operator=(Map&& other) noexcept = default;
+Map::~Map() = default;
+
 Value* Map::find(std::string_view key) {
   const auto found = std::ranges::find(keys, key);
   return found == keys.end() ? nullptr : &values[found - keys.begin()];

@@ -78,7 +78,7 @@ struct ToPython {
 
   template <class Item>
   py::object operator()(const std::vector<Item>& items) const {
-    const py::list list(items.size());
+    py::list list(items.size());
     for (std::size_t index = 0; index < items.size(); ++index) {
       list[index] = (*this)(items[index]);
     }
@@ -96,7 +96,7 @@ struct ToPython {
   }
 
   py::object operator()(const service::Map& map) const {
-    const py::dict dict;
+    py::dict dict;
     for (std::size_t index = 0; index < map.keys.size(); ++index) {
       dict[(*this)(map.keys[index])] = (*this)(map.values[index]);
     }
@@ -109,7 +109,7 @@ struct ToPython {
     if (make_frame) {
       return make_frame(columns);
     }
-    const py::list rows(records.row_count);
+    py::list rows(records.row_count);
     for (std::size_t row = 0; row < records.row_count; ++row) {
       const py::dict fields;
       for (const auto& [name, column] : columns) {

@@ -45,10 +45,13 @@ Value from_r(SEXP object) {
     items[index] = from_r(VECTOR_ELT(object, index));
   }
   SEXP names = Rf_getAttrib(object, R_NamesSymbol);
-  if (Rf_isNull(names)) {
+  if (names == R_NilValue) {
     return items;
   }
-  return service::Map{.keys = texts_from_r(names), .values = std::move(items)};
+  service::Map map;
+  map.keys = texts_from_r(names);
+  map.values = std::move(items);
+  return map;
 }
 
 SEXP r_text(const std::string& text) { return Rf_mkCharCE(text.c_str(), CE_UTF8); }
@@ -103,7 +106,7 @@ struct ToR {
     for (R_xlen_t index = 0; index < std::ssize(list); ++index) {
       REAL(vector)[index] = list[index].is_null() ? NA_REAL : Rf_asReal(VECTOR_ELT(items, index));
     }
-    return is_logical ? Rf_coerceVector(vector, LGLSXP) : SEXP(vector);
+    return is_logical ? Rf_coerceVector(vector, LGLSXP) : static_cast<SEXP>(vector);
   }
 
   SEXP operator()(const service::Map& map) const {
@@ -156,8 +159,10 @@ SEXP call_service(SEXP command, SEXP request, SEXP watch) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): R looks this name up.
 extern "C" void R_init_primejump(DllInfo* library) {
+  // Compilers let any function pass through this type.
+  const auto routine = reinterpret_cast<void (*)()>(&call_service);
   static const std::array<R_CallMethodDef, 2> routines{
-      {{"call_service", reinterpret_cast<DL_FUNC>(&call_service), 3}, {}}};
+      {{"call_service", reinterpret_cast<DL_FUNC>(routine), 3}, {}}};
   R_registerRoutines(library, nullptr, routines.data(), nullptr, nullptr);
   R_useDynamicSymbols(library, FALSE);
 }

@@ -24,8 +24,16 @@ struct Numbers {
 };
 
 struct Map {
-  std::vector<std::string> keys{};
-  std::vector<Value> values{};
+  std::vector<std::string> keys;
+  std::vector<Value> values;
+
+  // Defined where Value is complete.
+  Map();
+  Map(const Map& other);
+  Map(Map&& other) noexcept;
+  Map& operator=(const Map& other);
+  Map& operator=(Map&& other) noexcept;
+  ~Map();
 
   /// Null if the key is absent.
   [[nodiscard]] Value* find(std::string_view key);
