@@ -7,7 +7,7 @@ namespace {
 
 ExitStatus inspect(const Arguments& arguments) {
   const Interrupt interrupt;
-  const Analysis analysis = load(arguments);
+  const Analysis analysis = load(arguments, Alphas::all);
   const Table& table = analysis.table();
   return status_after(print(arguments.json ? to_json(table) : describe(table)), false);
 }

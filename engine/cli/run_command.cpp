@@ -10,7 +10,7 @@ ExitStatus run(const Arguments& arguments) {
   if (arguments.has("resume")) {
     throw InputError("--resume is not supported in this version. Leave it out to start afresh.");
   }
-  const Analysis analysis = load(arguments);
+  const Analysis analysis = load(arguments, Alphas::all);
   analysis.check();
   const OutputDirectory output(analysis.config(), analysis.table(), overwrite_rule(arguments));
   const std::stop_token stop = interrupt.listen();

@@ -8,12 +8,15 @@
 
 namespace primejump::cli {
 
-Analysis load(const Arguments& arguments) {
+Analysis load(const Arguments& arguments, Alphas alphas) {
   Config config = load_config(arguments.input, arguments.overrides);
   config.search.threads = arguments.threads.value_or(0);
   if (!arguments.out.empty()) {
     config.output_directory = arguments.out;
     config.origins.erase("output.directory");
+  }
+  if (alphas == Alphas::first && !config.other_alphas.empty()) {
+    tell("note", "this command's answer is for the first of prior.alpha. Only run compares them.");
   }
   return Analysis(std::move(config));
 }

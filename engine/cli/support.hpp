@@ -18,7 +18,10 @@
 
 namespace primejump::cli {
 
-[[nodiscard]] Analysis load(const Arguments& arguments);
+/// What a command does with a list of alphas.
+enum class Alphas { first, all };
+
+[[nodiscard]] Analysis load(const Arguments& arguments, Alphas alphas = Alphas::first);
 
 void tell_notes(const Table& table, const std::string& lead = "");
 void say_what_was_read(const Table& table, const Arguments& arguments);

@@ -88,7 +88,7 @@ void Observations::list_completions(const Table& table, const std::vector<bool>&
     int corner = 0;
     VariableSet gaps;
     for (const int variable : grid_->variables()) {
-      if (const int level = holes.gappy_columns[variable][row]; level == Holes::missing) {
+      if (const Table::Level level = holes.gappy_columns[variable][row]; level == Holes::missing) {
         gaps.insert(variable);
       } else {
         corner += level * grid_->stride(variable);

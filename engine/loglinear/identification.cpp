@@ -206,8 +206,10 @@ std::vector<Identification::Dropped> find_dependent(std::span<const int> statist
 // combination of levels, so only statistics that agree on them can depend on each other.
 Identification::Identification(const Design& design, const Support* support, const Model* preferred)
     : total_(design.parameter_count()) {
-  const auto ties =
-      support != nullptr ? support->ties_within(design.variables()) : std::vector<VariableSet>();
+  if (support == nullptr) {
+    return;
+  }
+  const std::vector<VariableSet> ties = support->ties_within(design.variables());
   if (ties.empty()) {
     return;
   }

@@ -34,7 +34,8 @@ class Recall {
     lock.lock();
     constexpr std::size_t overhead = 1024;
     constexpr std::size_t most_size = std::size_t{1} << 25U;
-    if ((size_ += overhead + value->size()) > most_size) {
+    size_ += overhead + value->size();
+    if (size_ > most_size) {
       known_.clear();
       size_ = 0;
     }

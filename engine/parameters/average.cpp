@@ -220,7 +220,8 @@ void average(Result& result, const ConjugateScore& score, const SearchOptions& s
   ParameterDraws drawn = plan->run(
       conjugate_draws(search.seed, Purpose::parameters, {.most_work = mixing_work, .stop = stop}),
       stop);
-  if (drawn.draws.size() < 2) {
+  // A stop loses whole models, and the rest would give a biased average.
+  if (std::ssize(drawn.draws) < std::max(plan->size(), 2)) {
     result.warnings.emplace_back(
         "Parameters were not averaged, because the run was cut short. Raise search.seconds.");
     return;
@@ -249,10 +250,17 @@ void average_parameters(Result& result, const Score& score, const SearchOptions&
     return;
   }
   check(options, conjugate->table());
-  const double left = std::max(search.seconds - result.timing.seconds, time_share * search.seconds);
-  Supervisor supervisor(search.threads, search.steps ? std::nullopt : std::optional(left), 0.3,
+  // Counted work plans the draws. The clock only guards against a plan that is far out.
+  constexpr double least_seconds = 2;
+  const double left = std::max(
+      {search.seconds - result.timing.seconds, time_share * search.seconds, least_seconds});
+  Supervisor supervisor(search.threads,
+                        search.steps || options.draws ? std::nullopt : std::optional(left), 0.3,
                         {.stop = stop});
   supervisor.run([&] { average(result, *conjugate, search, options, supervisor); });
+  if (stop.stop_requested()) {
+    result.stop_reason = StopReason::interrupted;
+  }
   result.timing.averaging_seconds = supervisor.seconds_elapsed();
   result.timing.seconds += result.timing.averaging_seconds;
 }

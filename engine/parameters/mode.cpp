@@ -73,7 +73,7 @@ TableFit fit_table(const Design& design, const Margins& margins, const std::stop
       return {.parameters = {fit.parameters.begin(), fit.parameters.end()},
               .statistics = {fit.statistics.begin(), fit.statistics.end()},
               .factor = {fit.factor.begin(), fit.factor.end()}};
-    } catch (const InputError&) {
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // Rounding swamped the smallest counts, which does not trouble the log scale below.
     }
   }

@@ -174,10 +174,10 @@ std::string contrasts_csv(std::span<const Variable> variables, std::span<const C
     csv += fmt::format(
         "{},{},{},{},{},{:.0f}", order, text_cell(format_term(contrast.variables, names)),
         text_cell(label(variables, contrast)), text_cell(condition_label(variables, contrast)),
-        marginal_cells(contrast.overall, order == 2), contrast.ess);
+        marginal_cells(contrast.overall, contrast.is_odds_ratio), contrast.ess);
     csv += averaged == Averaged::yes
                ? fmt::format(",{},{}\n", contrast.probability,
-                             marginal_cells(contrast.given_inclusion, order == 2))
+                             marginal_cells(contrast.given_inclusion, contrast.is_odds_ratio))
                : "\n";
   }
   return csv;

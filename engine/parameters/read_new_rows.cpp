@@ -19,8 +19,12 @@ void restore_blank_rows(Sheet& sheet, const TextFile& file, Notes& notes) {
   std::vector<std::uint32_t> lines;
   RecordReader reader(file.text, sheet.layout.separator);
   for (Record record; reader.next(record);) {
-    if (record.line > sheet.layout.header_line && record.filled() == 0 &&
-        record.fields.size() == sheet.columns.size() && !record.written.empty()) {
+    // In a file of one column, an empty line between two rows is a row too.
+    const bool is_row = record.written.empty()
+                            ? sheet.columns.size() == 1 && !sheet.lines.empty() &&
+                                  std::cmp_less(record.line, sheet.lines.back())
+                            : record.fields.size() == sheet.columns.size();
+    if (record.line > sheet.layout.header_line && record.filled() == 0 && is_row) {
       lines.push_back(static_cast<std::uint32_t>(record.line));
     }
   }

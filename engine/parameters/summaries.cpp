@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <numeric>
 #include <tuple>
 
@@ -186,6 +187,11 @@ class Summariser {
           .mean_se = std::hypot(probability * moments.mean_se, probability_se * moments.mean)};
       values.set_quantiles(contrast.overall, probability);
     }
+    constexpr std::size_t least_draws = 10;
+    if (probability < 1 && values.size() < least_draws) {
+      included.sd = included.mean_se = included.lower = included.upper =
+          std::numeric_limits<double>::quiet_NaN();
+    }
     return contrast;
   }
 
@@ -304,11 +310,14 @@ ParameterTable summarise_parameters(const ParameterDraws& draws, std::vector<Var
     table.parameters[index] = summariser.parameter(numbers[index]);
   });
   add_odds_ratios(table, summariser, design, numbers, options.most_strata);
-  if (draws.support) {
-    std::erase_if(table.odds_ratios, [&](const Contrast& ratio) {
-      return !is_defined(ratio, draws.support->patterns(), table.variables);
-    });
+  for (auto* contrasts : {&table.parameters, &table.odds_ratios}) {
+    for (Contrast& contrast : *contrasts) {
+      contrast.is_odds_ratio =
+          contrast.variables.size() == 2 &&
+          (!draws.support || is_defined(contrast, draws.support->patterns(), table.variables));
+    }
   }
+  std::erase_if(table.odds_ratios, [](const Contrast& ratio) { return !ratio.is_odds_ratio; });
   keep_draws(table, summariser, draws, numbers, is_kept);
   return table;
 }

@@ -134,8 +134,11 @@ bool Ensemble::start_round() {
   const double sweeps =
       static_cast<double>(round_steps() * std::ssize(ladder_)) / static_cast<double>(sweep_steps());
   const double affordable = options_.budget * sweeps / (least_sweeps * (cost() - warmup_cost_ + 1));
-  LadderNeeds needs{
-      .edits = edits, .terms = terms, .least_top = least_top_, .affordable_rungs = affordable};
+  LadderNeeds needs{.edits = edits,
+                    .terms = terms,
+                    .least_top = least_top_,
+                    .affordable_rungs = affordable,
+                    .spares_lively_terms = tuner_.moves().screens};
   if (target_.latent != nullptr) {
     needs.most_top = target_.latent->traits().hottest;
   }

@@ -17,11 +17,17 @@ double share(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
-double next_top(double top, const RungCounts& counts, double edits, double terms) {
+double next_top(double top, const RungCounts& counts, const LadderNeeds& needs) {
   // The two extra terms keep an almost empty model from passing as mobile. A space with few
   // edits is mobile once it accepts a good share of them.
-  const double acceptance = share(counts.accepted, counts.proposals - counts.outside);
-  const double mobility = acceptance * std::max(edits / (terms + 2), 1.5) / wanted_turnover;
+  const std::int64_t inside = counts.proposals - counts.outside;
+  double acceptance = share(counts.accepted, inside);
+  if (needs.spares_lively_terms) {
+    // No heat would make up for those edits. They lie between hopeless and as good as the rest.
+    acceptance = std::sqrt(acceptance * share(counts.accepted, inside - counts.passed_over));
+  }
+  const double mobility =
+      acceptance * std::max(needs.edits / (needs.terms + 2), 1.5) / wanted_turnover;
   const double factor = mobility < 0.5 ? 2 : std::clamp(1 / std::sqrt(mobility), 0.75, 2.0);
   return std::max(top * factor, coolest_top);
 }
@@ -69,7 +75,7 @@ Ladder tune_ladder(const Ladder& ladder, std::span<const RungCounts> counts,
                      (value - from[upper - 1]) / (from[upper] - from[upper - 1]));
   };
 
-  double top = std::max(next_top(ladder.back(), counts.back(), needs.edits, needs.terms),
+  double top = std::max(next_top(ladder.back(), counts.back(), needs),
                         std::min(needs.least_top, 2 * ladder.back()));
   top = std::min(top, needs.most_top);
   // Rungs that are too far apart to swap would only waste time.

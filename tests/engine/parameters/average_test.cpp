@@ -89,6 +89,28 @@ TEST(AverageParameters, IsPartOfEveryConjugateSearch) {
   }
 }
 
+TEST(AverageParameters, ClaimsNoSpreadFromAFewDraws) {
+  const Result result =
+      example_analysis("czech", {"search.space=decomposable", "parameters.draws=200"}).search();
+  int rare = 0;
+  for (const Contrast& parameter : result.parameters.value().parameters) {
+    EXPECT_FALSE(parameter.given_inclusion.sd == 0);
+    EXPECT_TRUE(std::isfinite(parameter.overall.sd));
+    rare += std::isnan(parameter.given_inclusion.lower) ? 1 : 0;
+  }
+  EXPECT_GT(rare, 0);
+}
+
+TEST(AverageParameters, CountsAsInterruptedAfterAStop) {
+  const Analysis analysis =
+      example_analysis("czech", {"search.space=decomposable", "parameters.draws=0"});
+  Result result = analysis.search();
+  const std::stop_source stop;
+  stop.request_stop();
+  average_parameters(result, *analysis.problem().score, {}, {}, stop.get_token());
+  EXPECT_EQ(result.stop_reason, StopReason::interrupted);
+}
+
 TEST(WeightedModels, StandForTheWholePosterior) {
   const Result result = example_analysis("czech", {"search.space=decomposable", "output.models=2",
                                                    "search.steps=20000", "parameters.draws=0"})

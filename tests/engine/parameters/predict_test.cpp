@@ -149,6 +149,14 @@ TEST(Predict, KeepsEveryRowOfAFileInOrder) {
                 "\n,,,0.67", "\n\"Female\",NA,,0.26"});
 }
 
+TEST(Predict, KeepsAnEmptyRowOfOneColumn) {
+  const Scratch scratch;
+  scratch.write("new.csv", "Sex\nMale\n\nFemale\nNA\n\n");
+  const RowFile file =
+      read_new_rows(example_analysis("titanic"), scratch / "new.csv", {"Survived"});
+  EXPECT_EQ(file.rows.counts.size(), 4);
+}
+
 TEST(Predict, NamesAnUnknownVariableOrLevel) {
   const Scratch scratch;
   const Analysis analysis = example_analysis("titanic");

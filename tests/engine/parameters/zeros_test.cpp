@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -77,6 +78,10 @@ TEST(ParametersWithZeros, AreAveragedOverModels) {
   const ParameterTable& averaged = result.parameters.value();
   for (const Contrast& parameter : averaged.parameters) {
     EXPECT_TRUE(std::isfinite(parameter.overall.sd));
+    const auto is_same = [&](const Contrast& ratio) {
+      return ratio.variables == parameter.variables && ratio.levels == parameter.levels;
+    };
+    EXPECT_EQ(parameter.is_odds_ratio, std::ranges::any_of(averaged.odds_ratios, is_same));
   }
   EXPECT_FALSE(averaged.odds_ratios.empty());
   for (const Contrast& ratio : averaged.odds_ratios) {

@@ -31,7 +31,10 @@ struct Contrast {
   /// That the model has its term.
   double probability = 1;
   Marginal overall{};
+  /// Its spread and interval are NaN if fewer than ten draws have the term.
   Marginal given_inclusion{};
+  /// Whether it is on two variables, and impossible cells do not leave that ratio undefined.
+  bool is_odds_ratio = false;
   /// The effective number of draws that have its term.
   double ess = 0;
 };

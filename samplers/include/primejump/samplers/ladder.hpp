@@ -37,6 +37,8 @@ struct LadderNeeds {
   double least_top = 1;
   double most_top = 1e4;
   double affordable_rungs = 1e9;
+  /// Whether the Focus also passes over edits that would be accepted.
+  bool spares_lively_terms = false;
 };
 
 /// The next ladder of a warm-up, from the counts that this one gave. It ends just hot enough for
