@@ -16,7 +16,7 @@ endfunction()
 foreach(part graphs samplers engine/table engine/evidence engine/joint engine/search
         engine/parameters engine/prior engine/sensitivity engine/conditional engine/io
         engine/geometry engine/simulation engine/benchmark engine/report engine/service
-        engine/cli engine/embedding)
+        engine/cli engine/embedding engine/population)
   add_subdirectory(${part})
 endforeach()
 

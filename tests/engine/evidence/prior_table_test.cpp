@@ -136,7 +136,7 @@ TEST(PriorTable, FastGradeMatchesTheDesignMatrix) {
 TEST(PriorTable, ScoresAMarginFarTooLargeToList) {
   constexpr int count = 1200;
   std::vector<Variable> variables;
-  std::vector<std::vector<Table::Level>> columns(count, {0, 1});
+  const std::vector<std::vector<Table::Level>> columns(count, {0, 1});
   variables.reserve(count);
   for (int variable = 0; variable < count; ++variable) {
     variables.push_back({std::to_string(variable), {"no", "yes"}});

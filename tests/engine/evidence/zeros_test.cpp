@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <gtest/gtest.h>
 
@@ -86,7 +87,7 @@ Example random_example(Random& random, int count) {
 Model random_model(Random& random, int count) {
   std::vector<VariableSet> terms(random.below(count + 3));
   for (VariableSet& term : terms) {
-    for (int size = random.below(4) == 0 ? 3 : 2; term.size() < size;) {
+    for (const int size = random.below(4) == 0 ? 3 : 2; term.size() < size;) {
       term.insert(random.below(count));
     }
   }
@@ -332,7 +333,7 @@ TEST(Zeros, OfALongSkipPatternNeedNoJointTable) {
         {{{0, 0}, {question, 1}}, {{0, 0}, {question, 2}}, {{0, 1}, {question, 0}}});
   }
   const auto score = conjugate_score(Table(variables, columns, {1, 1}, {}, holes));
-  const double log_evidence = -2 * std::log(std::ldexp(1, count - 1) + 1) - std::log(2);
+  const double log_evidence = -2 * std::log(std::ldexp(1, count - 1) + 1) - std::numbers::ln2;
   EXPECT_NEAR(CachedScore(*score).log_evidence(Model(count)), log_evidence, 1e-9);
   EXPECT_NEAR(score->log_evidence({VariableSet::first(count).without(0)}), log_evidence, 1e-9);
 }

@@ -150,7 +150,7 @@ TEST(MissingValues, MatchASumOverCompletionsWithHollowModels) {
 // Half the cases lack a value, so imputations hold a model back, and the slow moves are in use.
 TEST(MissingValues, AreImputedAlikeByBothSamplers) {
   Random random(4, Purpose::resampling, 0);
-  Cells cells = random_cells({3, 2, 3, 2}, 70, random);
+  const Cells cells = random_cells({3, 2, 3, 2}, 70, random);
   const Cells others = random_cells(cells.levels, 70, random);
   std::vector<Row> gappy;
   for (std::size_t cell = 0; cell < others.values.size(); ++cell) {
@@ -210,7 +210,7 @@ TEST(ImpossibleCells, AreRespectedByTheJointSampler) {
     for (const RankedModel& ranked : truth.models) {
       weights[ranked.model] = std::log(ranked.probability);
     }
-    SearchOptions options{.sampler = Sampler::joint, .listed_models = 10};
+    const SearchOptions options{.sampler = Sampler::joint, .listed_models = 10};
     expect_posterior(search(table, Space::hierarchical, options), weights, 0.005);
   }
 }
