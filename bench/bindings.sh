@@ -2,7 +2,8 @@
 # Usage: bench/bindings.sh [REPEATS]
 #
 # The least CPU time, in seconds, of the same analyses through the command line, R and Python, on
-# one thread. It leaves out start-up, and for R and Python the reading of the file into a data frame.
+# one thread. R and Python start with a data frame in memory; the command line's time includes its
+# start-up, reading the file and writing the results.
 # Both packages must be installed. PRIMEJUMP_PROGRAM and PYTHON choose the programs.
 
 set -euo pipefail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
+#include <stdexcept>
 #include <unordered_map>
 
 #include <tbb/parallel_for.h>
@@ -89,8 +90,8 @@ class JointCells {
         solver.cells.push_back(grid_.cell_of(design, number));
       }
     }
-    if (metric_) {
-      metric_->factor(solver.cells, 0, solver.factor);
+    if (metric_ && !metric_->factor(solver.cells, 0, solver.factor)) {
+      throw std::runtime_error("rounding swamps the parameters of a model with impossible cells");
     }
     return solver;
   }
