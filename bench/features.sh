@@ -75,7 +75,7 @@ section_conditional() { timed lecture conditional "$shipped/lecture_simulated.cs
 population() {
   local unobserved
   unobserved=$(head -1 "$data/$1.csv" | cut -d, -f"1-$4" | sed "s/,/: $3, /g; s/\$/: $3/")
-  search run "$data/$1.csv" "$2" 60 "data.unobserved={$unobserved}" "${@:5}"
+  search run "$data/$1.csv" "$2" "${SECONDS_EACH:-60}" "data.unobserved={$unobserved}" "${@:5}"
   report "$1 $2 ${*:5}" run "(.population | \"\([.lower, .median, .upper]), ESS \(.ess), \") + $state"
 }
 
