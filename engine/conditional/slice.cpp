@@ -78,8 +78,10 @@ void Slice::number_levels() {
   level_numbers_.resize(numbers_.size());
   for (const int variable : kept_) {
     int count = 0;
-    for (Table::Level level = 0; level < whole.variables()[variable].levels.size(); ++level) {
-      const auto row = [&](int other) { return other == variable ? level : Holes::missing; };
+    for (int level = 0; level < division_->levels()[variable]; ++level) {
+      const auto row = [&](int other) {
+        return other == variable ? static_cast<Table::Level>(level) : Holes::missing;
+      };
       level_numbers_[variable].push_back(covers(impossible_, whole.variables(), row) ? -1
                                                                                      : count++);
     }

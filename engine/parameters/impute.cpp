@@ -77,7 +77,7 @@ std::vector<std::size_t> rows_with_blanks(const Table& table, const NewRows& row
       continue;
     }
     const RowLevels level_of = [&](int variable) { return levels[variable]; };
-    if (!(cases > 0 && cases <= Table::max_total) || cases != std::floor(cases) ||
+    if (cases < 0 || cases > Table::max_total || cases != std::floor(cases) ||
         barred.contain(level_of)) {
       throw InputError(fmt::format(
           "row {} cannot be filled: it needs a whole count, and a cell in which cases can be seen.",
@@ -125,8 +125,9 @@ void check_imputations(const Analysis& analysis, int count) {
 }
 
 RowFile read_own_rows(const Analysis& analysis) {
-  return read_new_rows(analysis, analysis.config().data_file, {},
-                       analysis.table().variable_names());
+  // A spreadsheet's empty rows are not cases.
+  return read_new_rows(analysis, analysis.config().data_file, {}, analysis.table().variable_names(),
+                       EmptyRows::skip);
 }
 
 std::optional<std::vector<Imputation>> impute(const Analysis& analysis, const Result& result,

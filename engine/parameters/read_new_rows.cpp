@@ -70,12 +70,13 @@ std::vector<std::string> copy_lines(const Sheet& sheet) {
 
 RowFile read_new_rows(const Analysis& analysis, const std::filesystem::path& file,
                       const std::vector<std::string>& targets,
-                      const std::optional<std::vector<std::string>>& given) {
+                      const std::optional<std::vector<std::string>>& given, EmptyRows empty_rows) {
   RowFile result;
   const ReadOptions& options = analysis.config().data;
   const TextFile text = read_text_file(file, options.encoding);
   Sheet sheet = read_sheet(text, recognise_layout(text, options.separator), result.notes);
-  if (column_called(sheet, analysis.table().reading().count_column) == nullptr) {
+  if (empty_rows == EmptyRows::keep &&
+      column_called(sheet, analysis.table().reading().count_column) == nullptr) {
     restore_blank_rows(sheet, text, result.notes);
   }
   mark_missing(sheet, options);

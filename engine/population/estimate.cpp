@@ -11,6 +11,7 @@
 #include "evidence/conjugate.hpp"
 #include "population/size_prior.hpp"
 #include "population/size_sample.hpp"
+#include "population/unidentified_terms.hpp"
 #include "text.hpp"
 
 namespace primejump {
@@ -148,10 +149,12 @@ void estimate_population(Result& result, const Table& table, const Problem& prob
   std::vector<double> weights(draws.size());
   std::ranges::transform(draws, weights.begin(), &HiddenDraw::weight);
   double total_weight = 0;
+  const std::vector<VariableSet> unidentified = unidentified_terms(table);
   for (const HiddenDraw& draw : draws) {
+    const auto has = [&](const VariableSet& term) { return draw.snapshot->model.contains(term); };
     total_weight += draw.weight;
     population.all_lists_probability +=
-        options.all_lists_term && draw.snapshot->model.contains(population.lists) ? draw.weight : 0;
+        options.all_lists_term && std::ranges::any_of(unidentified, has) ? draw.weight : 0;
   }
   population.all_lists_probability /= total_weight;
   const SizeSample overall(series.front(), weights, chains);
@@ -174,6 +177,11 @@ void estimate_population(Result& result, const Table& table, const Problem& prob
   warn_of_prior(population);
   warn_of_weight(population, dynamic_cast<const ConjugateScore&>(*problem.score).alpha());
   warn_of_tail(population, overall);
+  if (table.reading().rows_dropped > 0) {
+    population.warnings.emplace_back(
+        "The size of the population leaves out the rows that were dropped, and the unseen cases "
+        "that they stand for. Set data.missing: integrate to count them.");
+  }
   result.warnings.insert(result.warnings.end(), population.warnings.begin(),
                          population.warnings.end());
   result.population = std::move(population);

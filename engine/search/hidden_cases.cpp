@@ -1,5 +1,6 @@
 #include "search/hidden_cases.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include <primejump/table/gaps.hpp>
 
 #include "joint/joint_model.hpp"
+#include "population/unidentified_terms.hpp"
 
 namespace primejump {
 namespace {
@@ -62,10 +64,10 @@ std::optional<Sampler> latent_sampler(const Score& score, Sampler wanted) {
   return Sampler::joint;
 }
 
-std::optional<VariableSet> unidentified_term(const Problem& problem) {
+std::vector<VariableSet> forbidden_list_terms(const Problem& problem) {
   const Table* table = table_with_hidden_cases(*problem.score);
   if (table == nullptr || !table->holes().unobserved) {
-    return std::nullopt;
+    return {};
   }
   const SizePrior& prior = problem.population.prior;
   constexpr double least_cases = 4;
@@ -77,18 +79,15 @@ std::optional<VariableSet> unidentified_term(const Problem& problem) {
     throw SettingError("population.prior",
                        "this prior can leave the size without a posterior. Use inverse.");
   }
-  VariableSet lists;
-  for (const auto& [variable, level] : table->holes().unobserved.value_or(CellPattern())) {
-    lists.insert(variable);
-  }
   if (problem.population.all_lists_term) {
-    return std::nullopt;
+    return {};
   }
-  if (lists.size() < 2) {
+  std::vector<VariableSet> terms = unidentified_terms(*table);
+  if (std::ranges::any_of(terms, [](const VariableSet& term) { return term.size() < 2; })) {
     throw SettingError("data.unobserved",
                        "one list says nothing about how many cases it missed. Name every list.");
   }
-  return lists;
+  return terms;
 }
 
 }  // namespace primejump

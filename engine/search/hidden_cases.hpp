@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <primejump/search/search.hpp>
 #include <primejump/table/table.hpp>
@@ -16,7 +17,7 @@ namespace primejump {
 /// Throws SettingError if it cannot serve.
 [[nodiscard]] std::optional<Sampler> latent_sampler(const Score& score, Sampler wanted);
 
-/// The term that joins all the lists, if it is to be forbidden. Throws SettingError.
-[[nodiscard]] std::optional<VariableSet> unidentified_term(const Problem& problem);
+/// The terms that join all the lists, if they are to be forbidden. Throws SettingError.
+[[nodiscard]] std::vector<VariableSet> forbidden_list_terms(const Problem& problem);
 
 }  // namespace primejump

@@ -159,17 +159,17 @@ Constraints find_constraints(const Problem& problem) {
   Constraints constraints{.required = find_terms("search.require", problem.require, names),
                           .forbidden = find_terms("search.forbid", problem.forbid, names),
                           .max_order = problem.max_order};
-  if (const std::optional<VariableSet> lists = unidentified_term(problem)) {
+  for (const VariableSet& lists : forbidden_list_terms(problem)) {
     const Model required(static_cast<int>(names.size()), constraints.required);
-    if (problem.space == Space::hierarchical ? required.contains(*lists)
-                                             : required.graph().is_complete(*lists)) {
+    if (problem.space == Space::hierarchical ? required.contains(lists)
+                                             : required.graph().is_complete(lists)) {
       throw SettingError(
           "population.all_lists_term",
           fmt::format("the term {} is required, and it joins all the lists, which leaves the size "
                       "of the population to the prior alone. Set this to true to allow that.",
-                      format_term(*lists, names)));
+                      format_term(lists, names)));
     }
-    constraints.forbidden.push_back(*lists);
+    constraints.forbidden.push_back(lists);
   }
   return constraints;
 }

@@ -303,6 +303,21 @@ TEST(UnobservedCells, CombineWithGroupsAndGaps) {
       search(with_holes(cells, {.unobserved = unobserved}, gappy), Space::graphical, {}), truth);
 }
 
+// The third list does not cover the second group, where the first two depend on each other.
+TEST(UnobservedCells, ForbidTheTermThatJoinsAllTheListsOfOneGroup) {
+  Cells cells({2, 2, 2, 2});
+  cells.values = {0, 100, 100, 100, 100, 100, 100, 100, 0, 30, 30, 400, 0, 0, 0, 0};
+  const auto score =
+      conjugate_score(with_holes(cells, {.impossible = {{{2, 1}, {3, 1}}},
+                                         .unobserved = CellPattern{{0, 0}, {1, 0}, {2, 0}}}));
+  EXPECT_THROW(check({.score = score, .require = {{"a", "b", "d"}}}), SettingError);
+  EXPECT_NO_THROW(check({.score = score, .require = {{"a", "c", "d"}}}));
+  const Result result = sample({.score = score}, {.steps = 2000, .verify = false});
+  for (const RankedModel& ranked : result.models) {
+    EXPECT_FALSE(ranked.model.contains({0, 1, 3}));
+  }
+}
+
 TEST(UnobservedCells, RefuseWhatTheDataCannotIdentify) {
   Cells cells({2, 2, 2});
   cells.values = {0, 3, 4, 14, 0, 9, 3, 10};

@@ -93,5 +93,12 @@ TEST_F(IncompleteCommand, ImputesTheFilesOwnRows) {
   run(2, fmt::format("{} --set data.missing=drop", impute));
 }
 
+TEST_F(IncompleteCommand, ImputesNoEmptyRow) {
+  scratch.write("d.csv", "a,b\nx,u\ny,\ny,v\nx,v\n,\n,\n");
+  const std::string csv = run(0, "impute d.csv --imputations 1 --set search.tolerance=0.05");
+  expect_parts(csv, {"\n1,4,"});
+  EXPECT_EQ(csv.find("\n1,5,"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace primejump

@@ -33,11 +33,15 @@ struct RowFile {
   std::vector<std::string> notes{};
 };
 
+/// Keeping them keeps the output in line with the file.
+enum class EmptyRows { keep, skip };
+
 /// Without `given`, every other variable in the file is given, and a column that the analysis's
 /// data lack is an error. Throws InputError, also for an unknown level.
 [[nodiscard]] RowFile read_new_rows(const Analysis& analysis, const std::filesystem::path& file,
                                     const std::vector<std::string>& targets,
-                                    const std::optional<std::vector<std::string>>& given = {});
+                                    const std::optional<std::vector<std::string>>& given = {},
+                                    EmptyRows empty_rows = EmptyRows::keep);
 
 struct Predictions {
   /// The levels of the targets, in each of their cells.
