@@ -34,7 +34,8 @@ double probability_of(const Cells& joint, const NewRows& rows, std::size_t row,
   for (std::size_t cell = 0; cell < joint.values.size(); ++cell) {
     const bool agrees = std::all_of(variables.begin(), VariableSet::end(), [&](int variable) {
       const int level = rows.columns[variable][row];
-      return level == NewRows::blank || std::cmp_equal(level, joint.level(cell, variable));
+      return std::cmp_equal(level, NewRows::blank) ||
+             std::cmp_equal(level, joint.level(cell, variable));
     });
     sum += agrees ? joint.values[cell] : 0;
   }
