@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numbers>
 #include <numeric>
 
@@ -11,6 +12,7 @@
 
 #include "numerics/multinomial.hpp"
 #include "numerics/table_kernels.hpp"
+#include "population/seen_cells.hpp"
 
 namespace primejump {
 namespace {
@@ -47,8 +49,7 @@ void scatter(double cases, std::span<const int> cells, const CellValues& log_pro
 
 Observations::Observations(const Grid& grid, const Table& table, const std::vector<double>& prior,
                            SizePrior size_prior)
-    : grid_(&grid),
-      prior_(padded(prior)),
+    : prior_(padded(prior)),
       complete_(padded(table.margin(grid.variables()))),
       alpha_(std::reduce(prior.begin(), prior.end())),
       complete_total_(table.total()),
@@ -83,24 +84,11 @@ double Observations::count_completions(const Table& table) {
 
 void Observations::list_completions(const Table& table, const std::vector<bool>& is_seen) {
   const Holes& holes = table.holes();
-  std::vector<int> offsets;
+  const SeenCells seen(table);
   for (std::size_t row = 0; row < holes.gappy_counts.size(); ++row) {
-    int corner = 0;
-    VariableSet gaps;
-    for (const int variable : grid_->variables()) {
-      if (const Table::Level level = holes.gappy_columns[variable][row]; level == Holes::missing) {
-        gaps.insert(variable);
-      } else {
-        corner += level * grid_->stride(variable);
-      }
-    }
-    grid_->list_margin_cells(gaps, offsets);
     const std::size_t first = completions_.size();
-    for (const int offset : offsets) {
-      if (is_seen[corner + offset]) {
-        completions_.push_back(corner + offset);
-      }
-    }
+    std::ranges::copy_if(seen.cells_of(row_of(holes.gappy_columns, row)),
+                         std::back_inserter(completions_), [&](int cell) { return is_seen[cell]; });
     gappy_.push_back(
         {.count = holes.gappy_counts[row], .first = first, .size = completions_.size() - first});
     gappy_total_ += holes.gappy_counts[row];

@@ -21,7 +21,7 @@ class Observations {
   /// Stands for the log mean of an impossible cell, and absorbs whatever is added to it.
   static constexpr double log_nothing = -1e30;
 
-  /// The grid must outlive this. `prior` has every cell, and is 0 where one is impossible.
+  /// `prior` has every cell, and is 0 where one is impossible.
   Observations(const Grid& grid, const Table& table, const std::vector<double>& prior,
                SizePrior size_prior);
 
@@ -58,7 +58,6 @@ class Observations {
   [[nodiscard]] double count_at(const GappyRow& row, double coldness) const;
   [[nodiscard]] double log_seen_rate(const CellValues& log_probabilities) const;
 
-  const Grid* grid_;
   CellValues prior_;
   CellValues complete_;
   double alpha_;

@@ -9,6 +9,7 @@
 #include <tbb/parallel_for.h>
 
 #include "joint/metric.hpp"
+#include "joint/observations.hpp"
 #include "loglinear/identification.hpp"
 #include "numerics/cholesky.hpp"
 #include "numerics/table_kernels.hpp"
@@ -101,7 +102,7 @@ class JointCells {
     std::vector<double> logs(sources_.size());
     std::ranges::transform(sources_, logs.begin(), [&](int cell) { return snapshot.values[cell]; });
     if (metric_) {
-      std::ranges::for_each(impossible_, [&](int cell) { logs[cell] = -1e30; });
+      std::ranges::for_each(impossible_, [&](int cell) { logs[cell] = Observations::log_nothing; });
       std::ranges::for_each(logs, [total = log_sum_exp(logs)](double& log) { log -= total; });
       std::ranges::for_each(impossible_, [&](int cell) { logs[cell] = 0; });
     }

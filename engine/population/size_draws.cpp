@@ -10,6 +10,7 @@
 #include <primejump/samplers/log_math.hpp>
 #include <primejump/table/gaps.hpp>
 
+#include "joint/observations.hpp"
 #include "numerics/table_kernels.hpp"
 #include "population/seen_cells.hpp"
 #include "prior/cells.hpp"
@@ -60,7 +61,8 @@ class SizeDrawer {
   void draw(std::span<const double> logs, std::size_t index, std::span<SizeSeries> series,
             Random& random) const {
     std::vector<double> seen_logs(logs.begin(), logs.end());
-    std::ranges::for_each(seen_.unobserved(), [&](int cell) { seen_logs[cell] = -1e30; });
+    std::ranges::for_each(seen_.unobserved(),
+                          [&](int cell) { seen_logs[cell] = Observations::log_nothing; });
     const double log_seen = log_add(log_sum_exp(seen_logs), log_rate_);
     const double log_exposure = random.log_gamma_variate(shape_) - log_seen;
     std::vector<double> cases = known_;
